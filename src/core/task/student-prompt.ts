@@ -1,0 +1,30 @@
+import type { Domain } from "./domain";
+import { letterOf, MASK, type Task } from "./row";
+
+const FRAMING: Record<Domain, string> = {
+  maths: `Below is a mathematical argument with some of its steps replaced by ${MASK}. Choose the steps that make the argument valid.`,
+  code: `Below is a program, or a discussion of one, with a part replaced by ${MASK}. Choose the part that makes it correct.`,
+  science: `Below is a scientific explanation with some of its reasoning replaced by ${MASK}. Choose the reasoning that is sound and fits the rest.`,
+  security: `Below is a security analysis with some of its reasoning replaced by ${MASK}. Choose the reasoning that is technically right and fits the rest.`,
+  law: `Below is a legal text with some of its reasoning replaced by ${MASK}. Choose the reasoning that states the law rightly and fits the rest.`,
+  general: `Below is a passage with some of its reasoning replaced by ${MASK}. Choose the reasoning that is sound and fits the rest.`,
+};
+
+const ANSWER_FORMAT = "Think it through, then end your reply with the letter of your choice in \\boxed{}.";
+
+export function listOptions(options: readonly string[]): string {
+  // An option of several lines starts on its own, so that its indentation lines up.
+  const separator = options.some((option) => option.includes("\n")) ? "\n" : " ";
+  return options.map((option, index) => `${letterOf(index)}.${separator}${option}`).join("\n\n");
+}
+
+/** A GooseReason question may open with its own instructions, which name the mask. */
+export function bringsOwnFraming(task: Pick<Task, "question" | "version">): boolean {
+  return task.version === undefined && task.question.split(MASK).length > 2;
+}
+
+/** The exact text that the student model is given, in training and in measurement. */
+export function studentPrompt(task: Pick<Task, "question" | "options" | "domain" | "version">): string {
+  const framing = bringsOwnFraming(task) ? [] : [FRAMING[task.domain ?? "general"]];
+  return [...framing, task.question, "Options:", listOptions(task.options), ANSWER_FORMAT].join("\n\n");
+}
