@@ -1,0 +1,55 @@
+import { findAtoms, type Syntax } from "../task/markup";
+import { cut, type Range } from "../task/range";
+import type { Block } from "./document";
+import { headingOf } from "./structure";
+import { hide, HIDDEN, isBlank, linesOf } from "./text";
+
+/** Splits clean text at blank lines and headings, never inside a formula or a code block. */
+export function findBlocks(text: string, syntax: Syntax): Block[] {
+  const atoms = findAtoms(text, syntax);
+  const displays = new Map(atoms.filter((atom) => atom.display).map((atom) => [atom.start, atom.kind]));
+  const lines = linesOf(hide(text, atoms));
+  const blocks: Block[] = [];
+  let open: Block | undefined;
+  lines.forEach((line, index) => {
+    if (isBlank(line.text)) {
+      open = undefined;
+      return;
+    }
+    const mayHead = syntax !== "plain" || (!open && isBlank(lines[index + 1]?.text ?? ""));
+    const heading = mayHead && headingOf(cut(text, line), syntax) !== undefined;
+    const display = isBlank(line.text.replaceAll(HIDDEN, "")) ? displays.get(line.start) : undefined;
+    const kind = heading ? "heading" : (display ?? (syntax === "code" ? "code" : "prose"));
+    const end = line.start + cut(text, line).trimEnd().length;
+    if (open?.kind === kind && !heading && !display) open.end = end;
+    else blocks.push((open = { kind, start: line.start, end }));
+  });
+  return blocks;
+}
+
+const STATEMENTS = "theorem|lemma|proposition|corollary|claim|example|exercise|problem";
+const LATEX_STATEMENT = new RegExp(String.raw`^\\begin\{(?:${STATEMENTS}|thm|lem|prop|cor|ex|prob)\*?\}`);
+const LATEX_PROOF = /^\\begin\{(?:proof|solution)\}/;
+const STATEMENT = new RegExp(String.raw`^[*_]{0,2}(?:${STATEMENTS})(?: [\d.]+)?(?:[*_.:]| \()`, "i");
+const PROOF = /^[*_]{0,2}(?:proof|solution)[*_.:]/i;
+
+/** Each theorem or problem that the text itself announces, with its proof or solution. */
+export function findStatements(text: string, syntax: Syntax, blocks: Block[]): Range[] {
+  if (syntax === "code") return [];
+  const [statement, proof] = syntax === "latex" ? [LATEX_STATEMENT, LATEX_PROOF] : [STATEMENT, PROOF];
+  const groups: Range[] = [];
+  let open: Range | undefined;
+  let depth = 0;
+  for (const block of blocks) {
+    const part = cut(text, block);
+    if (block.kind === "heading") depth = 0;
+    const carriesOn = depth > 0 || proof.test(part) || block.kind === "maths" || /^\p{Ll}/u.test(part);
+    if (open && carriesOn) open.end = block.end;
+    else if (statement.test(part) || proof.test(part)) groups.push((open = { start: block.start, end: block.end }));
+    else open = undefined;
+    if (open && syntax === "latex" && block.kind !== "code") {
+      depth = Math.max(0, depth + part.split("\\begin{").length - part.split("\\end{").length);
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,92 @@
+import { type Atom, findAtoms, type Syntax } from "../task/markup";
+import { cut, type Range, shift, trim } from "../task/range";
+import { isAbbreviation } from "./abbreviations";
+import { headingOf, isFrame, LIST_MARKER } from "./structure";
+import { endsSentence, hide, HIDDEN, HIDDEN_DISPLAY, isBlank, type Line, linesOf } from "./text";
+
+/** What a model points at by number: sentences in prose, and lines in code. Headings and labels are in no unit. */
+export function splitUnits(text: string, syntax: Syntax): Range[] {
+  if (syntax === "code") return codeLines(linesOf(text));
+  const atoms = findAtoms(text, syntax);
+  const listings = atoms.filter((atom) => atom.display && atom.kind === "code");
+  const hidden = hide(text, atoms, (atom) => (atom.display ? HIDDEN_DISPLAY : HIDDEN));
+  const units: Range[][] = [];
+  let start = 0;
+  for (const listing of listings) {
+    units.push(proseUnits(text, linesOf(hidden.slice(start, listing.start), start), syntax));
+    units.push(codeLines(linesOfListing(text, listing)));
+    start = listing.end;
+  }
+  units.push(proseUnits(text, linesOf(hidden.slice(start), start), syntax));
+  return units.flat();
+}
+
+/** The lines of a code block between its fences. The closing fence may be missing. */
+export function linesOfListing(text: string, listing: Atom): Line[] {
+  const lines = linesOf(cut(text, listing), listing.start).slice(1);
+  return /^\s*(?:[`~]{3,}|\\end\{\w+\})\s*$/.test(lines.at(-1)?.text ?? "") ? lines.slice(0, -1) : lines;
+}
+
+function codeLines(lines: Line[]): Range[] {
+  return lines
+    .filter((line) => !isBlank(line.text))
+    .map(({ start, text }) => ({ start, end: start + text.trimEnd().length }));
+}
+
+const LEAD_IN = /^\s*(?:> ?|: |\\begin\{[^}]*\}(?:\[[^\]]*\])?|(\*\*|\*)\p{L}+(?: [\d.]+)?(?:[.:]\1|\1[.:])(?= ))*/u;
+
+/** The lines come with their formulas hidden. */
+function proseUnits(text: string, lines: Line[], syntax: Syntax): Range[] {
+  const units: Range[] = [];
+  let leading: Range | undefined;
+  lines.forEach((line, index) => {
+    if (isBlank(line.text)) return;
+    const alone = isBlank(lines[index - 1]?.text ?? "") && isBlank(lines[index + 1]?.text ?? "");
+    const mayHead = syntax !== "plain" || (alone && lines.length > 1);
+    const written = cut(text, line).trim();
+    if (isFrame(written, syntax) || (mayHead && headingOf(written, syntax) !== undefined)) {
+      leading = undefined;
+      return;
+    }
+    let from = LEAD_IN.exec(line.text)?.[0].length ?? 0;
+    from += LIST_MARKER.exec(line.text.slice(from))?.[0].length ?? 0;
+    const body = line.text.slice(from).replace(/\\end\{[^}]*\}\s*$/, "");
+    const sentences = body.startsWith("|") ? [trim(body, { start: 0, end: body.length })] : sentencesOf(body);
+    for (const sentence of sentences) {
+      const unit = shift(sentence, line.start + from);
+      if (leading && body[sentence.start] === HIDDEN_DISPLAY && sentence === sentences[0]) leading.end = unit.end;
+      else units.push((leading = unit));
+      const tail = text.slice(Math.max(unit.start, unit.end - 40), unit.end);
+      if (endsSentence(tail.replace(/(?:\$\$|\\\]|\\end\{[^}]*\})$/, ""))) leading = undefined;
+    }
+  });
+  return units;
+}
+
+const CLOSERS = String.raw`["'”’»)\]}」』）*_]`;
+const STOP = new RegExp(
+  String.raw`[。！？]+(?:[”’」』）)]|\*+(?=\s|$))*|(?<![.!?؟।۔])[.!?؟।۔]+${CLOSERS}*(?:\[\d+\]|[⁰¹²³⁴-⁹]+)?(?=\s)`,
+  "g",
+);
+
+function sentencesOf(line: string): Range[] {
+  const sentences: Range[] = [];
+  let start = 0;
+  for (const stop of line.matchAll(STOP)) {
+    const end = stop.index + stop[0].length;
+    const before = line.slice(Math.max(start, stop.index - 40), stop.index);
+    if (!isBoundary(before, stop[0], line.slice(end, end + 40))) continue;
+    sentences.push(trim(line, { start, end }));
+    start = end;
+  }
+  sentences.push(trim(line, { start, end: line.length }));
+  return sentences.filter((sentence) => sentence.end > sentence.start);
+}
+
+function isBoundary(before: string, stop: string, after: string): boolean {
+  // A quoted Japanese sentence runs on into the particle that follows it.
+  if (/^[。！？]/.test(stop)) return !(/[」』）)]$/.test(stop) && /^[\p{sc=Hiragana}、，。]/u.test(after));
+  const next = after.trimStart();
+  if (/^[\p{Ll},;:.]/u.test(next) || isBlank(before.replace(/\./g, ""))) return false;
+  return !stop.startsWith(".") || (/^\.["”’)]/.test(stop) && !next.startsWith("(")) || !isAbbreviation(before, next);
+}

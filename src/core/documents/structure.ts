@@ -1,0 +1,33 @@
+import type { Syntax } from "../task/markup";
+
+const MARKDOWN_HEADING = /^#{1,6}[ \t]+(\S.*)$/;
+const LATEX_HEADING = /^\\(?:title|part|[a-z]*chapter|[a-z]*section)\*?(?:\[[^\]]*\])?\{(.*)\}$/;
+const SECTION_NUMBER = /^(?:(?:Appendix|Chapter|Section|Part|Article|§) ?\w+[.:]?|(?:\d+|[A-Z]|[IVX]+)\.(?:\d+\.?)*) +/;
+const MINOR_WORD = /^(?:about|after|against|between|from|into|over|under|versus|with|without)$/;
+
+/** The title, if this line is a heading. In plain text, a line is one only if it also stands alone. */
+export function headingOf(line: string, syntax: Syntax): string | undefined {
+  if (syntax === "markdown") return MARKDOWN_HEADING.exec(line)?.[1];
+  if (syntax === "latex") return LATEX_HEADING.exec(line)?.[1];
+  return syntax === "plain" && isPlainHeading(line) ? line : undefined;
+}
+
+function isPlainHeading(line: string): boolean {
+  if (line.length > 90 || /[.,;:!?]["')]?$|[=|{}<>]|\.{3}| {3}/.test(line)) return false;
+  if (/^第.{1,6}[章节節][^。]{0,30}$/.test(line)) return true;
+  const title = line.replace(SECTION_NUMBER, "");
+  if (title !== line && /^\w+\.\d/.test(line)) return /^["\p{Lu}]/u.test(title);
+  const isMinor = (word: string): boolean => word.length < 4 || MINOR_WORD.test(word);
+  return /^\p{Lu}/u.test(title) && title.split(" ").every((word) => isMinor(word) || !/^\p{Ll}/u.test(word));
+}
+
+const BOLD_LABEL = /^(\*\*|__)(?:[^*_.。]|\.(?=\d)){1,100}[.:]?\1[.:]?$/;
+const RULE = /^[-=*_|:+~ ]{3,}$/;
+const LATEX_FRAME = /^(?:\\(?:begin|end)\{[^}]*\}(?:\[[^\]]*\]|\{[^}]*\})*|\\hline|\\(?:top|mid|bottom)rule)$/;
+
+/** Whether a trimmed line only gives shape to what is around it: a label, a rule, or the edge of an environment. */
+export function isFrame(line: string, syntax: Syntax): boolean {
+  return syntax === "latex" ? LATEX_FRAME.test(line) : BOLD_LABEL.test(line) || RULE.test(line);
+}
+
+export const LIST_MARKER = /^[ \t]*(?:[-*+•◦▪]|o(?= {2})|\d{1,3}[.)]|\\item\b(?:\[[^\]]*\])?)[ \t]+/;
