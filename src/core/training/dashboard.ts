@@ -1,0 +1,129 @@
+// On node:http, because fetch adds a browser's headers and Ray refuses uploads and jobs from browsers.
+import * as http from "node:http";
+import * as https from "node:https";
+import { text } from "node:stream/consumers";
+import type * as z from "zod";
+import { codeOf, GooseError, messageOf } from "../errors";
+
+const SILENCE_MS = 60_000;
+const QUOTED_CHARACTERS = 300;
+const EXAMPLE = "such as http://127.0.0.1:8265";
+
+export interface Reply {
+  status: number;
+  body: string;
+}
+
+export interface RequestOptions {
+  body?: { type: string; content: string | Uint8Array };
+  signal?: AbortSignal;
+}
+
+/** No reply came, so nobody can tell whether the request took effect. */
+export class NoReplyError extends GooseError {}
+
+/** The HTTP side of a Ray cluster: its address, its token, and what its failures mean. Redirects are not followed. */
+export class Dashboard {
+  readonly address: string;
+  private readonly token: string | undefined;
+
+  constructor(url: string, token?: string) {
+    this.address = parseAddress(url);
+    this.token = token?.trim() || undefined;
+    if (this.token && /[^\x20-\x7e]/.test(this.token)) {
+      throw new GooseError("The trainer's token holds a line break or a special character. Copy it again.");
+    }
+  }
+
+  /** Resolves with any status but those that refuse the token. */
+  async request(method: string, path: string, options: RequestOptions = {}): Promise<Reply> {
+    options.signal?.throwIfAborted();
+    const reply = await this.exchange(method, path, options).catch((error: unknown) => {
+      options.signal?.throwIfAborted();
+      throw new NoReplyError(`Cannot reach the trainer at ${this.address}: ${explainSilence(error)}`, { cause: error });
+    });
+    if (reply.status !== 401 && reply.status !== 403) return reply;
+    throw new GooseError(
+      `The trainer at ${this.address} ${this.token ? "refused the token" : "needs a token"}. ` +
+        "Set the trainer token to the one in ~/.ray/auth_token on the cluster's head node " +
+        "(GOLDEN_GOOSE_TRAINER_TOKEN on the command line).",
+    );
+  }
+
+  /** The body of a successful reply. `doing` completes "The trainer could not …". */
+  read<T>(reply: Reply, schema: z.ZodType<T>, doing: string): T {
+    if (reply.status !== 200) throw this.refusal(reply, doing);
+    const parsed = schema.safeParse(parseJson(reply.body));
+    if (!parsed.success) throw this.notRay();
+    return parsed.data;
+  }
+
+  refusal(reply: Reply, doing: string): GooseError {
+    const body = this.token ? reply.body.replaceAll(this.token, "[token]") : reply.body;
+    // Ray sends a Python traceback, whose last line is the cause. A proxy sends a page, which says nothing more.
+    const cause = /^\s*</.test(body) ? "" : body.trim().split("\n").at(-1)?.slice(0, QUOTED_CHARACTERS);
+    const advice =
+      reply.status === 413
+        ? "Send fewer tasks, or raise the upload limit of the proxy in front of Ray."
+        : `Check the cluster with "ray status" and try again.`;
+    return new GooseError(
+      `The trainer at ${this.address} could not ${doing} (HTTP ${reply.status}${cause ? `: ${cause}` : ""}). ${advice}`,
+    );
+  }
+
+  notRay(): GooseError {
+    return new GooseError(
+      `${this.address} answers, but is not a Ray dashboard. Use the dashboard address that "ray start" prints, ${EXAMPLE}.`,
+    );
+  }
+
+  private async exchange(method: string, path: string, { body, signal }: RequestOptions): Promise<Reply> {
+    const headers = {
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...(body && { "content-type": body.type, "content-length": Buffer.byteLength(body.content) }),
+    };
+    const transport = this.address.startsWith("https:") ? https : http;
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      const request = transport.request(this.address + path, { method, headers, signal, timeout: SILENCE_MS }, resolve);
+      request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
+      request.on("error", reject).end(body?.content);
+    });
+    return { status: response.statusCode ?? 0, body: await text(response) };
+  }
+}
+
+function parseAddress(input: string): string {
+  const typed = input.trim();
+  const withScheme = typed.includes("://") ? typed : `http://${typed}`;
+  const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
+  // Neither message repeats the address, which may hold a password.
+  if (!url || !["http:", "https:"].includes(url.protocol)) {
+    throw new GooseError(`The trainer's address must be the http or https address of a Ray dashboard, ${EXAMPLE}.`);
+  }
+  if (url.username || url.password) {
+    throw new GooseError("The trainer's address holds a user name or password. Remove it, and set a token instead.");
+  }
+  return url.origin + url.pathname.replace(/(\/api\/jobs)?\/*$/, "");
+}
+
+function explainSilence(error: unknown): string {
+  const code = codeOf(error) ?? "";
+  if (code === "ECONNREFUSED") {
+    return `nothing is listening there. Start Ray with "ray start --head", or open your SSH tunnel to it.`;
+  }
+  if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "the host name is unknown. Check its spelling.";
+  if (code === "EPROTO") return "it does not speak TLS. Try http:// in place of https://.";
+  if (code.startsWith("HPE_")) return `it does not speak HTTP. Use the port of Ray's dashboard, ${EXAMPLE}.`;
+  if (/CERT|SIGNATURE/.test(code)) {
+    return `its certificate is not trusted (${code}). Check the host name, or name its issuer's file in NODE_EXTRA_CA_CERTS.`;
+  }
+  return `${messageOf(error) || code}. Check the network, and that the address is that of Ray's dashboard.`;
+}
+
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,27 @@
+"""The job's settings, as src/core/training/settings.ts has checked and written them."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Settings:
+    base_model: str
+    steps: int
+    learning_rate: float
+    temperature: float
+    seed: int
+    output_folder: str = "~/golden-goose-models"
+    # plan.py chooses those that are None.
+    group_size: int | None = None
+    tasks_per_rollout: int | None = None
+    max_completion_tokens: int | None = None
+
+
+def read_settings(path: Path) -> Settings:
+    fields = json.loads(path.read_text(encoding="utf-8"))
+    return Settings(**{re.sub("([A-Z])", r"_\1", name).lower(): value for name, value in fields.items()})
