@@ -35,7 +35,7 @@ export interface ChatModel {
   /** Rejects with a ModelError, or with the signal's reason once it is aborted. */
   chat(request: ChatRequest): Promise<ChatReply>;
   /** The name that rows record. It may have to ask the server. */
-  name(signal?: AbortSignal): Promise<string>;
+  name(signal?: AbortSignal, onWait?: ChatRequest["onWait"]): Promise<string>;
 }
 
 export type ModelFault = "address" | "key" | "model" | "quota" | "context" | "server";

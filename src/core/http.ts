@@ -1,0 +1,81 @@
+import * as http from "node:http";
+import * as https from "node:https";
+import type { Readable } from "node:stream";
+
+const CONNECT_TIMEOUT_MS = 20_000;
+const KEEP_ALIVE_MS = 30_000;
+const MAX_REDIRECTS = 5;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const WITHOUT_BODY = new Set([204, 205, 304]);
+
+export interface HttpOptions {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  signal?: AbortSignal;
+}
+
+/**
+ * A small fetch. Node's own gives up after 300 s of silence, and VS Code discards any setting that would lift that
+ * limit; node:http has none, and VS Code still gives it the user's proxy and certificates.
+ *
+ * A redirect to another origin is returned, not followed: neither key nor text may go where the user did not send it.
+ */
+export async function httpFetch(address: string | URL, options: HttpOptions = {}): Promise<Response> {
+  let url = new URL(address);
+  for (let redirects = 0; ; redirects++) {
+    const incoming = await send(url, options);
+    const target = redirectTarget(url, incoming);
+    if (target?.origin !== url.origin || redirects === MAX_REDIRECTS) return toResponse(incoming);
+    incoming.destroy();
+    url = target;
+  }
+}
+
+function send(url: URL, { method = "GET", headers, body, signal }: HttpOptions): Promise<http.IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const request = (url.protocol === "https:" ? https : http).request(url, { method, headers, signal }, resolve);
+    request.on("error", reject);
+    request.on("socket", (socket) => {
+      // Without probes, a connection that died while the laptop slept looks like a patient server.
+      request.setSocketKeepAlive(true, KEEP_ALIVE_MS);
+      if (!socket.connecting) return;
+      const unanswered = Object.assign(new Error(`${url.host} did not answer`), { code: "ETIMEDOUT" });
+      const timer = setTimeout(() => request.destroy(unanswered), CONNECT_TIMEOUT_MS);
+      socket.once("connect", () => clearTimeout(timer)).once("close", () => clearTimeout(timer));
+    });
+    request.end(body);
+  });
+}
+
+function redirectTarget(from: URL, { statusCode = 0, headers: { location } }: http.IncomingMessage): URL | undefined {
+  return REDIRECTS.has(statusCode) && location && URL.canParse(location, from.href)
+    ? new URL(location, from)
+    : undefined;
+}
+
+function toResponse(incoming: http.IncomingMessage): Response {
+  const { statusCode = 0 } = incoming;
+  // Response refuses any other status, and some gateways invent their own.
+  const status = statusCode >= 200 && statusCode < 600 ? statusCode : 502;
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(incoming.headers)) headers.set(name, String(value));
+  if (WITHOUT_BODY.has(status)) {
+    incoming.resume();
+    return new Response(null, { status, headers });
+  }
+  return new Response(bodyOf(incoming), { status, headers });
+}
+
+/** On Node 20, Readable.toWeb can throw outside any promise when a reader cancels while data is arriving. */
+function bodyOf(incoming: Readable): ReadableStream<Uint8Array> {
+  const chunks = incoming[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void incoming.destroy(),
+  });
+}

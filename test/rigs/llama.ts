@@ -1,0 +1,65 @@
+import { existsSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { basename, join } from "node:path";
+import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
+
+const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const START_TIMEOUT_MS = 120_000;
+const MOST_THREADS = 8;
+
+export interface LlamaServer {
+  /** Ends in /v1. */
+  url: string;
+  /** The name that it serves: the model's, without its publisher. */
+  model: string;
+  stop(): Promise<void>;
+}
+
+/** Starts the llama-server that scripts/rigs/llama.sh installed. `contextLength` is for each slot. */
+export async function startLlamaServer(
+  options: { model?: string; contextLength?: number; slots?: number } = {},
+): Promise<LlamaServer> {
+  const {
+    model: wanted = process.env.GOLDEN_GOOSE_TEST_MODEL || DEFAULT_MODEL,
+    contextLength = 4096,
+    slots = 1,
+  } = options;
+  const model = basename(wanted);
+  const weights = join(rigsFolder, "models", `${model}.gguf`);
+  if (!existsSync(weights)) throw new Error(`${weights} is missing. Run scripts/rigs/llama.sh ${wanted}`);
+
+  const port = await freePort();
+  const home = scratchFolder("llama");
+  const settings = {
+    "--model": weights,
+    "--alias": model,
+    "--host": "127.0.0.1",
+    "--port": port,
+    "--ctx-size": contextLength * slots,
+    "--parallel": slots,
+    "--threads": Math.min(availableParallelism(), MOST_THREADS),
+  };
+  const server = startProcess(
+    join(rigsFolder, "llama", "bin", "llama-server"),
+    [...Object.entries(settings).flat().map(String), "--offline", "--no-webui"],
+    { cwd: home, env: { HOME: home, XDG_CACHE_HOME: home, LLAMA_CACHE: home } },
+  );
+  async function stop(): Promise<void> {
+    await server.stop();
+    rmSync(home, { recursive: true, force: true });
+  }
+
+  const origin = `http://127.0.0.1:${port}`;
+  try {
+    await waitFor(
+      "llama-server",
+      async () => !server.running() || (await fetch(`${origin}/health`)).ok,
+      START_TIMEOUT_MS,
+    );
+    if (!server.running()) throw new Error("It ended at once.");
+  } catch (cause) {
+    await stop();
+    throw new Error(`llama-server did not start:\n${server.output()}`, { cause });
+  }
+  return { url: `${origin}/v1`, model, stop };
+}
