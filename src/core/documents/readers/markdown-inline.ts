@@ -1,0 +1,77 @@
+import { type Edit, type Pass, rangeOf, replacing } from "../mapped-text";
+import { hideAtoms, hideCode } from "./tidy";
+
+const LABEL = String.raw`(?:\\.|[^[\]\\\n]|\n(?!\n)|\[[^[\]\n]*\])*`;
+const TITLE = String.raw`\s+(?:"(?:[^"\n]|"(?! *\)))*"|'[^'\n]*')`;
+const TARGET = String.raw`\( *(?:<[^<>\n]*>|(?:[^\s()]+(?=[\s()])|\([^\s()]*\))*)(?:${TITLE})? *\)`;
+const IMAGE = new RegExp(String.raw`!\[${LABEL}\](?:${TARGET}|\[[^[\]\n]*\])`, "g");
+const LINK = new RegExp(
+  String.raw`(?<!\\)\[(?<label>${LABEL})\](?:(?<target>${TARGET})|\[(?<reference>[^[\]\n]*)\])?`,
+  "g",
+);
+const DEFINITION = /^ {0,3}\[([^^[\]\n][^[\]\n]*)\]:[ \t]*\n?[ \t]*\S+(?:[ \t]+["'(].*["')])?[ \t]*$\n?/gm;
+
+/** These go before formulas are looked for, since a dollar sign in one of them would open a false formula. */
+export const dropImagesAndComments: Pass = (text) => {
+  const hidden = hideCode(text, "markdown");
+  return [
+    ...replacing(hidden, /<!--[^]*?(?:-->|(?=\n\n)|$)/g, ""),
+    // An embedded image can run to megabytes, and needs a pattern that never backtracks.
+    ...replacing(hidden, /!\[[^[\]\n]*\]\(data:[^)]*\)/g, ""),
+    ...replacing(hidden, IMAGE, ""),
+    // Escaped brackets round a citation would otherwise be taken for LaTeX's display formula.
+    ...Array.from(hidden.matchAll(/\\\[(?:\d+|[\p{L}\d][\p{L}\d ,.:–-]{2,60})\\\]/gu), rangeOf).flatMap(
+      ({ start, end }) => [
+        { start, end: start + 1, text: "" },
+        { start: end - 2, end: end - 1, text: "" },
+      ],
+    ),
+  ];
+};
+
+export function unlink(text: string): Edit[] {
+  const hidden = hideAtoms(text, "markdown");
+  const definitions = Array.from(hidden.matchAll(DEFINITION));
+  const nameAt = (start: number, length: number): string => text.slice(start, start + length).toLowerCase();
+  const defined = new Set(
+    definitions.map((match) => nameAt(match.index + match[0].indexOf("[") + 1, match[1]?.length ?? 0)),
+  );
+  const edits: Edit[] = definitions.map((match) => ({ ...rangeOf(match), text: "" }));
+  for (const link of hidden.matchAll(LINK)) {
+    const { label = "", target, reference } = link.groups ?? {};
+    const { start, end } = rangeOf(link);
+    const name = reference ? nameAt(end - 1 - reference.length, reference.length) : nameAt(start + 1, label.length);
+    // Without a definition, a[i][j] is not a link.
+    if (!target && !defined.has(name)) continue;
+    edits.push({ start, end: start + 1, text: "" }, { start: start + 1 + label.length, end, text: "" });
+  }
+  for (const { start, end } of Array.from(hidden.matchAll(/<(?:https?:\/\/|mailto:|[\w.-]+@)[^\s<>]+>/g), rangeOf)) {
+    edits.push({ start, end: start + 1, text: "" }, { start: end - 1, end, text: "" });
+  }
+  return edits;
+}
+
+const ATTRIBUTES = String.raw`\{:[^{}\n]*\}|\{ ?[#.][a-zA-Z][^{}\n]*\}|\{\{#[^{}\n]*\}\}|\{%[^{}\n]*%\}`;
+const ANNOTATION = new RegExp(
+  [
+    String.raw`^[ \t]*(?:${ATTRIBUTES}|:(?:eq)?label:\ue000+|:(?:width|begin_tab|end_tab):\ue000*|:{3,}.*|\[TOC\])[ \t]*$\n?`,
+    ATTRIBUTES,
+    String.raw`(?<!^)\[\^[^[\]\s]+\]`,
+  ].join("|"),
+  "gm",
+);
+
+/** Attribute lists, site generators' directives and footnote marks. */
+export const dropAnnotations: Pass = (text) => replacing(hideAtoms(text, "markdown"), ANNOTATION, "");
+
+/**
+ * Converters put a blank line after inline MathML, in the middle of the sentence. A true new paragraph starts at the
+ * margin with a capital, a tag, a label or an item.
+ */
+export const rejoinAfterMathml: Pass = (text) =>
+  replacing(
+    hideCode(text, "markdown"),
+    /(?<=<\/math>)\n+(?:(\*\*)(?= )|(?= ?[^\s<]| <)(?=[ ,.;:)\]?!’/-]|<\/su[bp]>|\*+[\s,.{]|(\p{Ll})))/gu,
+    ({ 0: gap, 2: word, index }) =>
+      /^(?:[-*] \p{Lu}| !\[)/u.test(text.slice(index + gap.length, index + gap.length + 3)) ? gap : word ? " " : "",
+  );
