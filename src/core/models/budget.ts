@@ -5,6 +5,9 @@ import type { Failure } from "./failure";
 const TEMPLATE_TOKENS_PER_MESSAGE = 8;
 /** How far below our estimate a real count may lie before it means that text was dropped. */
 const LEAST_SHARE_OF_ESTIMATE = 0.6;
+/** The same, when no known context makes a cut likely. */
+const SHARE_BEYOND_DOUBT = 0.4;
+const NEARLY_FULL = 0.85;
 /** No server has a smaller context, so a smaller count is not what a cut leaves. */
 const SMALLEST_CUT = 1000;
 
@@ -41,7 +44,7 @@ export class Budget {
     this.prompt = estimateTokens(request.messages);
   }
 
-  /** The limit to ask for. An estimate alone never refuses a request: the server can count, and we cannot. */
+  /** The limit to ask for. Where our estimate leaves no room, the least is asked for: the server may count fewer. */
   limit(context: number | undefined, headroom: number): number {
     const { maxTokens, minTokens } = this.request;
     const room = Math.min((context ?? Infinity) - this.prompt, this.ceiling);
@@ -83,12 +86,16 @@ export class Budget {
 
   private looksCut({ text, reasoning, usage }: ChatReply, context: number | undefined): boolean {
     const read = usage?.promptTokens ?? 0;
-    if (context === undefined) return read >= SMALLEST_CUT && read < this.prompt * 0.4;
+    if (context === undefined) return read >= SMALLEST_CUT && read < this.prompt * SHARE_BEYOND_DOUBT;
     if (this.prompt < context * LEAST_SHARE_OF_ESTIMATE) return false;
     if (!text && !reasoning && (read === 0 || read >= context)) return true;
     // Ollama keeps four tokens and half of the rest.
     const halved = read === Math.floor(context / 2) + 2;
-    return halved || (read > 0 && read < this.prompt * LEAST_SHARE_OF_ESTIMATE);
+    if (halved) return true;
+    // In a conversation it drops whole earlier messages first, which can leave very little.
+    const least = this.request.messages.length > 2 ? 1 : SMALLEST_CUT;
+    const nearlyFull = this.prompt + this.request.minTokens > context * NEARLY_FULL;
+    return nearlyFull && read >= least && read < this.prompt * LEAST_SHARE_OF_ESTIMATE;
   }
 
   private tooLong(context: number | undefined): Error {

@@ -16,7 +16,7 @@ export interface ChatRequest {
   topP: number;
   seed: number;
   signal?: AbortSignal;
-  /** Called with the whole answer so far, as it grows. */
+  /** Called with the whole answer so far, without thinking. It starts again from "" after a retry or a closing tag. */
   onText?: (text: string) => void;
   /** Called with a few words for the user while no answer is coming: the model loads, the server is busy. */
   onWait?: (reason: string) => void;

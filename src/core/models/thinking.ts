@@ -10,7 +10,7 @@ export function splitThinking(content: string): { text: string; reasoning: strin
   if (ends.length === 0) return opened ? splitAt(content, content.length) : { text: content, reasoning: "" };
   // A tag inside a JSON answer is quoted from the passage, and must stay.
   if (isJsonObject(content)) return { text: content, reasoning: "" };
-  return splitAt(content, ends.find((end) => isJsonObject(content.slice(end))) ?? Math.max(...ends.slice(-1)));
+  return splitAt(content, ends.find((end) => isJsonObject(content.slice(end))) ?? ends.at(-1) ?? 0);
 }
 
 /** The answer within a reply that is still growing. What may become an opening tag is held back. */

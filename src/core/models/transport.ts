@@ -127,7 +127,9 @@ function toFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof APIConnectionTimeoutError) return new Failure("", { network: "ETIMEDOUT" });
   if (error instanceof APIConnectionError) {
-    const network = codeOf(error.cause) ?? "no connection";
+    // A name with several addresses, such as localhost, fails once for each.
+    const codes = (error.cause instanceof AggregateError ? error.cause.errors : [error.cause]).map(codeOf);
+    const network = codes.find((code) => code === "ECONNREFUSED") ?? codes[0] ?? "no connection";
     // Node's parser names its errors so: whatever answered does not speak HTTP.
     return network.startsWith("HPE_") ? notAnAnswer() : new Failure(messageOf(error.cause), { network });
   }
