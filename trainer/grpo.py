@@ -24,7 +24,12 @@ CLIP_LOW = 0.2
 CLIP_HIGH = 0.4
 
 # TRL's name for each metric that the log shows. Those of a rollout come only with its first step.
-METRICS = {"reward": "reward", "cutOff": "completions/clipped_ratio", "gradientNorm": "grad_norm"}
+METRICS = {
+    "reward": "reward",
+    "cutOff": "completions/clipped_ratio",
+    "clipped": "clip_ratio/region_mean",
+    "gradientNorm": "grad_norm",
+}
 
 
 def train(settings: Settings, tasks_file: Path, model_folder: Path) -> None:

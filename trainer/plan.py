@@ -53,7 +53,7 @@ class Plan:
 
 
 GPU_DEFAULTS = Plan(group_size=16, tasks_per_rollout=16, max_completion_tokens=2048)
-CPU_DEFAULTS = Plan(group_size=4, tasks_per_rollout=1, max_completion_tokens=256)
+CPU_DEFAULTS = Plan(group_size=4, tasks_per_rollout=1, max_completion_tokens=64)
 
 
 def spare_bytes(hardware: Hardware, model: ModelSize) -> int:

@@ -72,7 +72,7 @@ print(f"{p.tasks_per_rollout} x {p.group_size} of {p.max_completion_tokens}, {p.
 
   const CHOSEN = { groupSize: 3, tasksPerRollout: 5, maxCompletionTokens: 9, outputFolder: "/models" };
   it.each([
-    ["a CPU", {}, false, 20, SMALL, 5, "1 x 4 of 256, 2 a step"],
+    ["a CPU", {}, false, 20, SMALL, 5, "1 x 4 of 64, 2 a step"],
     ["a roomy GPU", {}, true, 140, SMALL, 1000, "16 x 16 of 2048, 128 a step"],
     ["a small dataset", {}, true, 140, SMALL, 3, "3 x 16 of 2048, 24 a step"],
     ["a model that nearly fills the GPU", {}, true, 78, LARGE, 1000, "1 x 5 of 2048, 5 a step"],

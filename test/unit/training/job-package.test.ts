@@ -11,11 +11,10 @@ import { samplePackage, stream, TASK, TRAINER_FOLDER } from "./samples";
 const unpack = (job: JobPackage): Record<string, string> =>
   Object.fromEntries(Object.entries(unzipSync(job.zip)).map(([name, bytes]) => [name, strFromU8(bytes)]));
 
-const rowsOf = (job: JobPackage): { id: string; prompt: { content: string }[] }[] =>
-  unpack(job)
-    ["train.jsonl"]!.trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+function rowsOf(job: JobPackage): { id: string; prompt: { content: string }[] }[] {
+  const lines = unpack(job)["train.jsonl"]!.trimEnd().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
 
 function* distinctTasks(count: number): Iterable<Task> {
   for (let index = 0; index < count; index++) {
