@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { GooseError } from "../errors";
 
 const wholeNumber = (what: string, least: number): z.ZodInt => {
   const error = `${what} must be a whole number, ${least} or more.`;
@@ -32,3 +33,10 @@ export const trainingSettingsSchema = z.object({
     .optional(),
 });
 export type TrainingSettings = z.infer<typeof trainingSettingsSchema>;
+
+/** Fills in the defaults and drops unknown fields. Throws a GooseError that names every wrong setting. */
+export function parseTrainingSettings(input: unknown): TrainingSettings {
+  const result = trainingSettingsSchema.safeParse(input);
+  if (!result.success) throw new GooseError(result.error.issues.map(({ message }) => message).join(" "));
+  return result.data;
+}

@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
-import { trainingSettingsSchema } from "../../../src/core/training/settings";
+import { GooseError } from "../../../src/core/errors";
+import { parseTrainingSettings } from "../../../src/core/training/settings";
 
 it("needs only a base model, and leaves to the launcher what depends on the hardware", () => {
-  expect(trainingSettingsSchema.parse({ baseModel: " acme/tiny " })).toEqual({
+  expect(parseTrainingSettings({ baseModel: " acme/tiny " })).toEqual({
     baseModel: "acme/tiny",
     steps: 100,
     learningRate: 2e-6,
@@ -19,6 +20,7 @@ it.each([
   [{ learningRate: 0 }, "learning rate must be a number above 0"],
   [{ outputFolder: "models" }, "must start with / or ~/"],
 ])("refuses %o", (settings, message) => {
-  const result = trainingSettingsSchema.safeParse({ baseModel: "acme/tiny", ...settings });
-  expect(result.error?.issues[0]?.message).toContain(message);
+  const parse = (): unknown => parseTrainingSettings({ baseModel: "acme/tiny", ...settings });
+  expect(parse).toThrow(GooseError);
+  expect(parse).toThrow(message);
 });
