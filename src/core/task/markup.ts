@@ -52,3 +52,13 @@ export function findAtoms(text: string, syntax: Syntax): Atom[] {
   }
   return atoms;
 }
+
+/** The formula or code that a range lies strictly inside, if any. */
+export function hostAtom(text: string, syntax: Syntax, range: Range): Atom | undefined {
+  return findAtoms(text, syntax).find((atom) => atom.start < range.start && range.end < atom.end);
+}
+
+/** How a part of a text is written, when it is taken out on its own. */
+export function syntaxAt(text: string, syntax: Syntax, range: Range): Syntax {
+  return hostAtom(text, syntax, range)?.kind === "code" ? "code" : syntax;
+}

@@ -50,33 +50,36 @@ export const measurementSchema = z.looseObject({
 });
 export type Measurement = z.infer<typeof measurementSchema>;
 
+/** Datasets made elsewhere use these field names in their own ways, and their rows are still tasks. */
+const ifUnderstood = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
+  schema.optional().catch(undefined);
+
 /** One line of a dataset. Only the first three fields are required, as in GooseReason. */
 export const taskSchema = z.looseObject({
   question: z.string(),
   options: z.array(z.string()),
   answer: z.string(),
-  id: z.string().optional(),
-  version: count.optional(),
+  id: ifUnderstood(z.union([z.string(), z.number().transform(String)])),
+  version: ifUnderstood(count),
   /** The opening of `question` that is not part of the passage. */
-  context: z.string().optional(),
-  // Datasets made elsewhere have their own ideas of these three, and are still tasks.
-  domain: z.enum(DOMAINS).optional().catch(undefined),
-  syntax: z.enum(SYNTAXES).optional().catch(undefined),
-  source: sourceSchema.optional().catch(undefined),
+  context: ifUnderstood(z.string()),
+  domain: ifUnderstood(z.enum(DOMAINS)),
+  syntax: ifUnderstood(z.enum(SYNTAXES)),
   /** The programming language of a passage that is all code. */
-  codeLanguage: z.string().optional(),
-  recipe: z.string().optional(),
-  model: z.string().optional(),
-  seed: count.optional(),
+  codeLanguage: ifUnderstood(z.string()),
+  recipe: ifUnderstood(z.string()),
+  model: ifUnderstood(z.string()),
+  seed: ifUnderstood(count),
   /** False when the passage is no longer the source's own text. */
-  verbatim: z.boolean().optional(),
-  pivots: z.array(pivotSchema).optional(),
+  verbatim: ifUnderstood(z.boolean()),
+  source: ifUnderstood(sourceSchema),
+  pivots: ifUnderstood(z.array(pivotSchema)),
   /** Unused wrong options of a task that has no pivots. */
-  spares: z.array(z.string()).optional(),
-  accepted: z.looseObject({ by: z.enum(["person", "rule"]), at: z.string() }).optional(),
+  spares: ifUnderstood(z.array(z.string())),
+  accepted: ifUnderstood(z.looseObject({ by: z.enum(["person", "rule"]), at: z.string() })),
   /** Names of the rules whose warnings the expert has dismissed. */
-  dismissed: z.array(z.string()).optional(),
-  measurements: z.array(measurementSchema).optional(),
+  dismissed: ifUnderstood(z.array(z.string())),
+  measurements: ifUnderstood(z.array(measurementSchema)),
 });
 export type Task = z.infer<typeof taskSchema>;
 

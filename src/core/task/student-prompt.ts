@@ -1,4 +1,5 @@
 import type { Domain } from "./domain";
+import { splitFraming } from "./question";
 import { letterOf, MASK, type Task } from "./row";
 
 const FRAMING: Record<Domain, string> = {
@@ -18,13 +19,8 @@ export function listOptions(options: readonly string[]): string {
   return options.map((option, index) => `${letterOf(index)}.${separator}${option}`).join("\n\n");
 }
 
-/** A GooseReason question may open with its own instructions, which name the mask. */
-export function bringsOwnFraming(task: Pick<Task, "question" | "version">): boolean {
-  return task.version === undefined && task.question.split(MASK).length > 2;
-}
-
 /** The exact text that the student model is given, in training and in measurement. */
 export function studentPrompt(task: Pick<Task, "question" | "options" | "domain" | "version">): string {
-  const framing = bringsOwnFraming(task) ? [] : [FRAMING[task.domain ?? "general"]];
+  const framing = splitFraming(task).framing ? [] : [FRAMING[task.domain ?? "general"]];
   return [...framing, task.question, "Options:", listOptions(task.options), ANSWER_FORMAT].join("\n\n");
 }

@@ -1,0 +1,35 @@
+import { rm } from "node:fs/promises";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+
+const shared: BuildOptions = {
+  bundle: true,
+  minify: true,
+  keepNames: true,
+  legalComments: "linked",
+  logLevel: "warning",
+};
+const node: BuildOptions = { ...shared, platform: "node", target: "node20", mainFields: ["module", "main"] };
+
+/** KaTeX lists each font in three formats, and the editor needs only the first. */
+const woff2Only: Plugin = {
+  name: "woff2-only",
+  setup: (plugin) => plugin.onResolve({ filter: /\.(woff|ttf)$/ }, () => ({ external: true })),
+};
+
+async function main(): Promise<void> {
+  await rm("dist", { recursive: true, force: true });
+  await Promise.all([
+    build({ ...node, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
+    build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
+    build({
+      ...shared,
+      entryPoints: { task: "webview/main.tsx" },
+      outdir: "dist/webview",
+      target: "chrome128",
+      loader: { ".woff2": "file" },
+      plugins: [woff2Only],
+    }),
+  ]);
+}
+
+main().catch(() => (process.exitCode = 1));

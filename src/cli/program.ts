@@ -1,0 +1,33 @@
+import { inspect } from "node:util";
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json";
+import { explain } from "./explain";
+import { registerGenerate } from "./generate";
+import { registerSend } from "./send";
+import { EXIT, say, type Shell } from "./shell";
+
+export function buildProgram(shell: Shell, finish: (code: number) => void): Command {
+  const program = new Command("golden-goose")
+    .description(description)
+    .version(version)
+    .option("--verbose", "show stack traces")
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => shell.stdout.write(text), writeErr: (text) => shell.stderr.write(text) });
+  for (const register of [registerGenerate, registerSend]) register(program, shell, finish);
+  return program;
+}
+
+/** The whole command line, as a function from arguments to an exit code. */
+export async function run(args: readonly string[], shell: Shell): Promise<number> {
+  let exitCode: number = EXIT.done;
+  const program = buildProgram(shell, (code) => (exitCode = code));
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    say(shell.stderr, shell.signal.aborted ? "Interrupted." : `error: ${explain(error)}`);
+    if (program.opts().verbose) say(shell.stderr, error instanceof Error ? (error.stack ?? "") : inspect(error));
+    return EXIT.failed;
+  }
+}

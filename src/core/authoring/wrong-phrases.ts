@@ -1,0 +1,125 @@
+import { findAtoms, hostAtom, type Syntax, syntaxAt } from "../task/markup";
+import { cut, type Range } from "../task/range";
+import { MASK } from "../task/row";
+import { CONTROL_CHARACTER, isOtherLanguage, spacingKey, weight } from "../task/text";
+import type { Brief } from "./brief";
+
+const CLOSING_MARKS = /[.,;:。，；：]*$/;
+const FUNCTION_WORD = /^(?:The|A|An|It|Its|This|That|These|There|They|We|If|No|Not|All|Any|Only|Some|Each|Every)$/;
+/** Shorter repeats of the neighbouring text may be meant. */
+const MIN_ECHO = 12;
+
+/** Gathers a model's stand-ins for one stretch of the passage, shaped so that form does not tell them from it. */
+export class WrongPhrases {
+  readonly kept: string[] = [];
+  private readonly faults = new Set<string>();
+  private readonly truth: string;
+  private readonly syntax: Syntax;
+  private readonly isProse: boolean;
+  private readonly seen: Set<string>;
+
+  constructor(
+    private readonly brief: Pick<Brief, "passage" | "syntax">,
+    private readonly range: Range,
+    known: readonly string[] = [],
+  ) {
+    this.truth = cut(brief.passage, range);
+    this.syntax = syntaxAt(brief.passage, brief.syntax, range);
+    this.isProse = this.syntax !== "code" && !hostAtom(brief.passage, brief.syntax, range);
+    this.seen = new Set([this.truth, ...known].map((text) => this.keyOf(text)));
+  }
+
+  add(candidates: readonly string[]): this {
+    for (const candidate of candidates) {
+      const phrase = this.conform(candidate);
+      const fault = this.faultOf(phrase);
+      if (fault) this.faults.add(fault);
+      else {
+        this.kept.push(phrase);
+        this.seen.add(this.keyOf(phrase));
+      }
+    }
+    return this;
+  }
+
+  /** Why some were dropped, as the end of a sentence. */
+  get dropped(): string {
+    return this.faults.size > 0 ? `; others ${[...this.faults].join(", or ")}` : "";
+  }
+
+  private keyOf(text: string): string {
+    return spacingKey(this.isProse ? text.replace(CLOSING_MARKS, "") : text, this.syntax);
+  }
+
+  private faultOf(phrase: string): string | undefined {
+    const { truth } = this;
+    if (!phrase.replace(CLOSING_MARKS, "").trim()) return "were empty";
+    if (this.seen.has(this.keyOf(phrase))) return "repeated the true text or each other";
+    if (phrase.includes(MASK) || CONTROL_CHARACTER.test(phrase)) return "held stray characters";
+    if (isOtherLanguage(phrase, truth, this.brief.passage)) return "were not in the passage's language";
+    if (weight(phrase) > 2.5 * weight(truth) + 40) return "were far longer than the true text";
+    if (weight(phrase) < weight(truth) / 4 - 15) return "were far shorter than the true text";
+    if (this.syntax !== "code" && findAtoms(this.brief.passage, this.syntax).length > 0) {
+      if (dollars(phrase) % 2 !== dollars(truth) % 2) return "left a formula unclosed";
+    }
+    return undefined;
+  }
+
+  private conform(candidate: string): string {
+    const { truth } = this;
+    let phrase = candidate.replace(/\r\n/g, "\n").trim();
+    if (this.syntax !== "code" && !truth.includes("\n")) phrase = phrase.replace(/\s*\n\s*/g, " ");
+    phrase = this.withoutEcho(phrase);
+    if (this.isProse) {
+      phrase = this.matchCase(phrase).replace(CLOSING_MARKS, "");
+      if (!/[?!]$/.test(phrase)) phrase += CLOSING_MARKS.exec(truth)?.[0] ?? "";
+      phrase = this.matchQuotes(phrase);
+    }
+    return truth.slice(0, truth.length - truth.trimStart().length) + phrase + truth.slice(truth.trimEnd().length);
+  }
+
+  /** Models often rewrite the sentence around the phrase, which would then stand twice. */
+  private withoutEcho(phrase: string): string {
+    const before = this.brief.passage.slice(0, this.range.start);
+    const after = this.brief.passage.slice(this.range.end);
+    let rest = phrase;
+    for (let size = rest.length - 1; size >= MIN_ECHO; size--) {
+      if (!before.endsWith(rest.slice(0, size)) || this.truth.startsWith(rest.slice(0, size))) continue;
+      rest = rest.slice(size);
+      break;
+    }
+    for (let size = rest.length - 1; size >= MIN_ECHO; size--) {
+      if (!after.startsWith(rest.slice(-size)) || this.truth.endsWith(rest.slice(-size))) continue;
+      return rest.slice(0, -size).trim();
+    }
+    return rest.trim();
+  }
+
+  private matchCase(phrase: string): string {
+    const word = /^\p{L}+(?=[\s,]|$)/u.exec(phrase)?.[0];
+    if (!word) return phrase;
+    const opensSentence = /(?:^|[.!?]\s+|\n)$/.test(this.brief.passage.slice(0, this.range.start));
+    if (opensSentence && /^\p{Lu}/u.test(this.truth) && /^\p{Ll}{2,}$|^a$/u.test(word)) {
+      return phrase.charAt(0).toUpperCase() + phrase.slice(1);
+    }
+    const isCommonWord = FUNCTION_WORD.test(word) || this.brief.passage.includes(` ${word.toLowerCase()} `);
+    const isCapitalised = /^\p{Lu}\p{Ll}+$/u.test(word) && !this.brief.passage.includes(` ${word} `);
+    if (
+      /^\p{Ll}/u.test(this.truth) &&
+      isCommonWord &&
+      (isCapitalised || (word.length > 1 && FUNCTION_WORD.test(word)))
+    ) {
+      return phrase.charAt(0).toLowerCase() + phrase.slice(1);
+    }
+    return phrase;
+  }
+
+  /** Typeset sources have curly apostrophes, and models type straight ones. */
+  private matchQuotes(phrase: string): string {
+    const { passage } = this.brief;
+    if (!/\p{L}’\p{L}/u.test(passage) || /\p{L}'\p{L}/u.test(passage)) return phrase;
+    return phrase.replace(/(?<=\p{L}{2})'(?=\p{L})/gu, "’");
+  }
+}
+
+const dollars = (text: string): number => text.match(/(?<!\\)\$/g)?.length ?? 0;

@@ -1,0 +1,30 @@
+import { codeOf, GooseError } from "../errors";
+
+const READ_ONLY = "is read-only. Make it writable, or choose another dataset file";
+const DISK_FULL = "cannot be written, because the disk is full. Free some space and try again";
+
+const CAUSES: Record<string, string> = {
+  EACCES: "cannot be used: permission is denied, or it is read-only. Change its permissions, or choose another file",
+  EPERM: READ_ONLY,
+  EROFS: READ_ONLY,
+  ENOSPC: DISK_FULL,
+  EDQUOT: DISK_FULL,
+  EISDIR: "is a folder. Name a file, such as tasks.goose.jsonl",
+  ENOTDIR: "cannot exist, because part of its path is a file. Choose another dataset file",
+  EEXIST: "cannot exist, because part of its path is a file. Choose another dataset file",
+  ENOENT: "does not exist. Check the path, or accept a task first",
+  ELOCKED: "is being written by another program. Try again when that has finished",
+};
+
+/** A system error in the user's words. Any other error is returned as it is. */
+export function explainFileError(error: unknown, path: string): unknown {
+  const cause = CAUSES[codeOf(error) ?? ""];
+  return cause ? new GooseError(`${path} ${cause}.`, { cause: error }) : error;
+}
+
+export const readOnlyError = (path: string): GooseError => new GooseError(`${path} ${READ_ONLY}.`);
+
+export const newerFormatError = (path: string, version: number): GooseError =>
+  new GooseError(
+    `${path} holds format version ${version}, from a newer Golden Goose. Update Golden Goose to use it; the file is untouched.`,
+  );

@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import { GooseError, messageOf } from "../errors";
+import { FORMAT_VERSION, type Task, taskSchema } from "../task/row";
+import { explainFileError, newerFormatError } from "./file-errors";
+import { readLines } from "./lines";
+
+/** A line of a dataset: a task, or why it is not one. */
+export type Parsed = { task: Task; problem?: undefined } | { task?: undefined; problem: string };
+export type Row = Parsed & { line: number };
+
+/** Every line that is not blank, counted from 1. */
+export async function* readRows(path: string): AsyncGenerator<Row> {
+  let line = 0;
+  try {
+    for await (const bytes of readLines(path)) {
+      line++;
+      const parsed = parseBytes(bytes, path);
+      if (parsed) yield { ...parsed, line };
+    }
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+/** Throws where the whole file is beyond this program, since adding to it would do harm. */
+export function parseBytes(bytes: Buffer, path: string): Parsed | undefined {
+  const opening = bytes.toString("latin1", 0, 4);
+  if (["\xff\xfe", "\xfe\xff", "{\0", "\0{"].some((mark) => opening.startsWith(mark))) {
+    throw new GooseError(`${path} is saved as UTF-16. A dataset is UTF-8: save it again with that encoding.`);
+  }
+  if (!isUtf8(bytes)) return { problem: "it is not UTF-8. Save the file with that encoding" };
+  return parseLine(bytes.toString(), path);
+}
+
+export function parseLine(text: string, path: string): Parsed | undefined {
+  // Trimming also takes off a byte-order mark.
+  const json = text.trim();
+  if (!json) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    return { problem: `it is not one whole JSON object (${messageOf(error)})` };
+  }
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    return { problem: "it is not a JSON object. A dataset has one task on each line" };
+  }
+  if ("version" in value && typeof value.version === "number" && value.version > FORMAT_VERSION) {
+    throw newerFormatError(path, value.version);
+  }
+  const parsed = taskSchema.safeParse(value);
+  if (parsed.success) return { task: parsed.data };
+  const [issue] = parsed.error.issues;
+  return { problem: `its "${issue?.path.join(".")}" is wrong (${issue?.message})` };
+}

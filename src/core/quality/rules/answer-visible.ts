@@ -1,0 +1,17 @@
+import { weight } from "../../task/text";
+import type { Rule } from "../rule";
+
+/** A short answer, such as "x = 0", turns up in a passage by chance. */
+const MIN_WEIGHT = 20;
+
+const flatten = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+export const answerVisible: Rule = {
+  name: "answer-visible",
+  severity: "error",
+  *check({ task, body, right }) {
+    const answer = flatten(task.options[right] ?? "");
+    if (weight(answer) < MIN_WEIGHT || !flatten(body).includes(answer)) return;
+    yield { message: "The right answer also stands in the visible text, so it can be copied.", options: [right] };
+  },
+};

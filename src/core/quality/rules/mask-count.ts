@@ -1,0 +1,13 @@
+import { MASK } from "../../task/row";
+import type { Rule } from "../rule";
+
+export const maskCount: Rule = {
+  name: "mask-count",
+  severity: "error",
+  *check({ body }) {
+    const count = body.split(MASK).length - 1;
+    if (count === 0) yield { message: `Nothing is hidden: the question needs one ${MASK}.` };
+    if (count > 1)
+      yield { message: `The question has ${MASK} ${count} times, so the student cannot tell which to fill.` };
+  },
+};

@@ -1,0 +1,86 @@
+import { type Cue, CUES, scoreCues } from "./cues";
+import { answerIndex, letterOf, type Task } from "./row";
+
+const PICKS = ["highest", "lowest", "middle"] as const;
+const TIE = 1e-9;
+
+/** Ways to pick an option by a cue alone. `cueCredits` answers in this order. */
+export const CUE_RULES: readonly string[] = CUES.flatMap((cue) => PICKS.map((pick) => `${pick} ${cue}`));
+
+/** What each rule earns on one task. A rule that ties k options, the right one among them, earns 1/k. */
+export function cueCredits(cues: Record<Cue, number[]>, right: number): number[] {
+  return CUES.flatMap((cue) => {
+    const values = cues[cue];
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return [
+      credit(values, right, (value) => value),
+      credit(values, right, (value) => -value),
+      credit(values, right, (value) => -Math.abs(value - mean)),
+    ];
+  });
+}
+
+function credit(values: number[], right: number, appeal: (value: number) => number): number {
+  const own = appeal(values[right] ?? NaN);
+  let tied = 0;
+  for (const value of values) {
+    const lead = appeal(value) - own;
+    if (lead > TIE) return 0;
+    if (lead >= -TIE) tied++;
+  }
+  return 1 / tied;
+}
+
+/** How each blind rule has fared over a set of tasks, against what guessing would have earned. */
+export class BlindTally {
+  count = 0;
+  /** What a random guesser would have earned in all. */
+  private expected = 0;
+  private readonly cueEarnings = CUE_RULES.map(() => 0);
+  private readonly letters: { earned: number; expected: number }[] = [];
+
+  add(task: Pick<Task, "question" | "options" | "answer">): void {
+    const right = answerIndex(task);
+    if (right < 0 || task.options.length < 2) return;
+    const chance = 1 / task.options.length;
+    this.count++;
+    this.expected += chance;
+    cueCredits(scoreCues(task.question, task.options), right).forEach((earned, rule) => {
+      this.cueEarnings[rule] = (this.cueEarnings[rule] ?? 0) + earned;
+    });
+    task.options.forEach((_, position) => {
+      const letter = (this.letters[position] ??= { earned: 0, expected: 0 });
+      letter.expected += chance;
+      if (position === right) letter.earned++;
+    });
+  }
+
+  copy(): BlindTally {
+    return Object.assign(new BlindTally(), structuredClone({ ...this }));
+  }
+
+  get chance(): number {
+    return this.expected / (this.count || 1);
+  }
+
+  /** Each rule's share of right answers. */
+  scores(): { rule: string; score: number }[] {
+    const share = (earned: number): number => earned / (this.count || 1);
+    return [
+      ...CUE_RULES.map((rule, index) => ({ rule, score: share(this.cueEarnings[index] ?? 0) })),
+      ...this.letters.map(({ earned }, position) => ({ rule: `always ${letterOf(position)}`, score: share(earned) })),
+    ];
+  }
+
+  /** How far from chance the cue rules would stand after one more task with these credits. */
+  imbalanceWith(credits: readonly number[], optionCount: number): number {
+    const expected = this.expected + 1 / optionCount;
+    return credits.reduce((sum, earned, rule) => sum + ((this.cueEarnings[rule] ?? 0) + earned - expected) ** 2, 0);
+  }
+
+  /** How many more times the right option has stood at this position than its share. */
+  surplusAt(position: number): number {
+    const letter = this.letters[position];
+    return letter ? letter.earned - letter.expected : 0;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Range } from "./range";
+import { answerIndex, MASK, type Task } from "./row";
+
+const INSTRUCTION = /\b(?:replaced|masked|missing|hidden|removed|marked|fills?|choose|select|which|option)\b/i;
+
+/**
+ * A question made elsewhere may open or close with its own instructions, which name the mask without being a gap.
+ * `body` is the question without such lines.
+ */
+export function splitFraming({ question, version }: Pick<Task, "question" | "version">): {
+  framing: string;
+  body: string;
+} {
+  if (version !== undefined || question.split(MASK).length <= 2) return { framing: "", body: question };
+  const lines = question.split("\n");
+  const framing: string[] = [];
+  for (const index of [
+    lines.findIndex((line) => line.includes(MASK)),
+    lines.findLastIndex((line) => line.includes(MASK)),
+  ]) {
+    const line = lines[index] ?? "";
+    const gapRemains = lines.some((other, at) => at !== index && other.includes(MASK));
+    if (!gapRemains || !INSTRUCTION.test(line)) continue;
+    framing.push(line);
+    lines[index] = "";
+  }
+  return { framing: framing.join("\n"), body: lines.join("\n").trim() };
+}
+
+export const rightOption = (task: Task): string | undefined => task.options[answerIndex(task)];
+
+/** What makes two rows the same task: the question and its right answer, whatever the distractors and their order. */
+export const contentOf = (task: Task): string => `${task.question}\0${rightOption(task) ?? ""}`;
+
+/** The passage with the right option back in its place. Undefined unless the task has an answer and one gap. */
+export function originalPassage(task: Task): { passage: string; span: Range } | undefined {
+  const { body } = splitFraming(task);
+  const opening = task.context ? `${task.context}\n\n` : "";
+  const [before = "", after, ...more] = body.slice(body.startsWith(opening) ? opening.length : 0).split(MASK);
+  const hidden = rightOption(task);
+  if (hidden === undefined || after === undefined || more.length > 0) return undefined;
+  return { passage: before + hidden + after, span: { start: before.length, end: before.length + hidden.length } };
+}

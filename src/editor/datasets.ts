@@ -1,0 +1,98 @@
+import { homedir } from "node:os";
+import { basename, isAbsolute, join, resolve } from "node:path";
+import * as vscode from "vscode";
+import { Dataset } from "../core/dataset/dataset";
+import { FixableError, type Remedy, runCommand } from "./errors";
+import { setting } from "./settings";
+
+const CHOSEN_FILE = "datasetWithoutFolder";
+
+/** Which dataset a document's tasks go to. */
+export class Datasets implements vscode.Disposable {
+  private readonly known = new Map<string, Dataset>();
+  private readonly changes = new vscode.EventEmitter<void>();
+  private readonly watchers: vscode.Disposable[] = [];
+  /** Fires when a dataset or its drafts have changed, here or in another program. */
+  readonly onDidChange = this.changes.event;
+
+  constructor(private readonly memory: vscode.Memento) {}
+
+  at(path: string): Dataset {
+    let dataset = this.known.get(resolve(path));
+    if (!dataset) {
+      dataset = new Dataset(path);
+      this.known.set(dataset.path, dataset);
+      this.watch(dataset);
+    }
+    return dataset;
+  }
+
+  /** The dataset for a document, where that is clear without asking. */
+  find(document?: vscode.Uri): Dataset | undefined {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    const folder = (document && vscode.workspace.getWorkspaceFolder(document)) ?? (folders[1] ? undefined : folders[0]);
+    const named = setting("dataset", folder?.uri).replace(/^~(?=[\\/])/, homedir());
+    if (isAbsolute(named)) return this.at(named);
+    if (folder) return this.at(join(folder.uri.fsPath, named));
+    const chosen = folders.length === 0 ? this.memory.get<string>(CHOSEN_FILE) : undefined;
+    return chosen ? this.at(chosen) : undefined;
+  }
+
+  /** Asks where it is not clear. Undefined when the user backs out. */
+  async pick(document?: vscode.Uri): Promise<Dataset | undefined> {
+    const found = this.find(document);
+    if (found) return found;
+    if (!vscode.workspace.workspaceFolders?.length) {
+      throw new FixableError(
+        "No folder is open, so tasks have nowhere to be saved. Open a folder, or choose a dataset file.",
+        runCommand("Open Folder", "vscode.openFolder"),
+        runCommand("Choose Dataset File", "goldenGoose.chooseDataset"),
+      );
+    }
+    const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: "Which folder's dataset?" });
+    return folder && this.find(folder.uri);
+  }
+
+  async chooseFile(): Promise<void> {
+    const file = await vscode.window.showSaveDialog({
+      title: "Dataset for this window. An existing one is added to, never replaced.",
+      saveLabel: "Use as Dataset",
+      defaultUri: vscode.Uri.file(join(homedir(), "tasks.goose.jsonl")),
+      filters: { Dataset: ["jsonl"] },
+    });
+    if (!file) return;
+    await this.memory.update(CHOSEN_FILE, file.fsPath);
+    this.changed();
+  }
+
+  changed(): void {
+    this.changes.fire();
+  }
+
+  dispose(): void {
+    for (const owned of [this.changes, ...this.watchers]) owned.dispose();
+  }
+
+  private watch(dataset: Dataset): void {
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(join(dataset.path, "..")), "*.jsonl");
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    const changed = (): void => this.changed();
+    this.watchers.push(
+      watcher,
+      watcher.onDidChange(changed),
+      watcher.onDidCreate(changed),
+      watcher.onDidDelete(changed),
+    );
+  }
+}
+
+/** Writing under an editor with unsaved edits would lose one side's changes at its next save. */
+export function assertSaved(dataset: Dataset, then: Remedy): void {
+  const path = vscode.Uri.file(dataset.path).fsPath;
+  const open = vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.fsPath === path);
+  if (!open) return;
+  throw new FixableError(`${basename(path)} is open with unsaved edits. Save or revert it first.`, {
+    label: then.label,
+    run: async () => (await open.save()) && then.run(),
+  });
+}

@@ -1,0 +1,89 @@
+import * as vscode from "vscode";
+import type { Dataset } from "../core/dataset/dataset";
+import { passageFromSelection } from "../core/documents/selection";
+import { GooseError } from "../core/errors";
+import type { Draft } from "../core/task/draft";
+import type { Edit } from "../core/task/edits";
+import { trim } from "../core/task/range";
+import { maskProblem } from "../core/workflows/start-draft";
+import type { SelectionUse } from "../protocol";
+import { Anchor, offsetsOf, readOpenDocument } from "./source-document";
+
+/** The document that a draft came from, which may since have been edited, closed or deleted. */
+export class DraftSource {
+  readonly uri?: vscode.Uri;
+
+  constructor(dataset: Dataset, draft: Draft, uri?: vscode.Uri) {
+    const { path } = draft.source;
+    this.uri = uri ?? (path ? vscode.Uri.file(dataset.documentPath(path)) : undefined);
+  }
+
+  get document(): vscode.TextDocument | undefined {
+    return vscode.workspace.textDocuments.find((document) => document.uri.toString() === this.uri?.toString());
+  }
+
+  anchor(draft: Draft): Anchor | undefined {
+    const { document } = this;
+    return document && Anchor.find(document, draft.passage, draft.source.start);
+  }
+
+  hasChanged(draft: Draft): boolean {
+    return draft.verbatim && this.document !== undefined && !this.anchor(draft);
+  }
+
+  /** The draft with its position as it is now, since text may have been added above it. */
+  reposition(draft: Draft): Draft {
+    const [range, { document }] = [this.anchor(draft)?.toDocument(), this];
+    if (!range || !document) return draft;
+    return { ...draft, source: { ...draft.source, line: range.start.line + 1, ...offsetsOf(document, range) } };
+  }
+
+  async reveal(draft: Draft): Promise<void> {
+    if (!this.uri) return;
+    const document = await vscode.workspace.openTextDocument(this.uri).then(undefined, () => {
+      throw new GooseError(
+        `The source ${draft.source.path ?? "text"} is gone. The task keeps its own copy of the passage.`,
+      );
+    });
+    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+    const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.One;
+    const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true });
+    const range = this.anchor(draft)?.toDocument();
+    if (range) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  /** The edit that makes the user's selection the span, a pivot or more context. */
+  editFromSelection(draft: Draft, use: SelectionUse): Edit {
+    // While the panel has the focus, no text editor is the active one.
+    const editors = [vscode.window.activeTextEditor ?? [], vscode.window.visibleTextEditors].flat();
+    const selecting = editors.filter((editor) => !editor.selection.isEmpty);
+    const editor = use === "context" ? selecting[0] : selecting.find(({ document }) => document === this.document);
+    if (!editor) {
+      const where = use === "context" ? "any document" : "the task's own document";
+      throw new GooseError(`Select the ${use} in ${where} first, then try again.`);
+    }
+    if (use === "context") return contextFrom(editor, draft);
+
+    const anchor = this.anchor(draft);
+    if (!anchor) {
+      throw new GooseError("The passage no longer matches the document. Undo the change, or propose a new task.");
+    }
+    const selected = anchor.toPassage(editor.selection);
+    const isInside = selected.start >= 0 && selected.end <= draft.passage.length;
+    const range = isInside ? trim(draft.passage, selected) : selected;
+    return { kind: use === "span" ? "setSpan" : "setPivot", range };
+  }
+}
+
+function contextFrom({ document, selection }: vscode.TextEditor, draft: Draft): Edit {
+  const { text, syntax, codeLanguage } = passageFromSelection(
+    readOpenDocument(document),
+    offsetsOf(document, selection),
+  );
+  const problem = maskProblem(text);
+  if (problem) throw new GooseError(problem);
+  if (text === draft.passage)
+    throw new GooseError("That is the passage itself. Select the text that the student also needs.");
+  const addition = syntax === "code" && draft.syntax !== "code" ? `\`\`\`${codeLanguage ?? ""}\n${text}\n\`\`\`` : text;
+  return { kind: "setContext", text: `${draft.context}\n\n${addition}` };
+}

@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import * as z from "zod";
+import { DOMAINS } from "../core/task/domain";
+import { optionCountSchema } from "../core/task/draft";
+import { RECIPES } from "../core/task/row";
+import type { AuthoringSettings } from "../core/workflows/start-draft";
+import { FixableError, openSetting } from "./errors";
+
+const text = z.string().trim();
+
+/** The manifest declares the same settings, and a test holds the two together. */
+export const SETTINGS = {
+  "server.url": text,
+  "server.model": text,
+  recipe: z.enum(RECIPES),
+  options: optionCountSchema,
+  domain: z.enum(["detect", ...DOMAINS]),
+  instructions: text,
+  dataset: text.regex(/\.jsonl$/i, "the file's name must end in .jsonl"),
+  "trainer.url": text,
+  "trainer.baseModel": text,
+  "trainer.steps": z.number().int().min(1),
+};
+export type SettingName = keyof typeof SETTINGS;
+
+export function setting<Name extends SettingName>(name: Name, scope?: vscode.Uri): z.infer<(typeof SETTINGS)[Name]> {
+  const parsed = SETTINGS[name].safeParse(vscode.workspace.getConfiguration("goldenGoose", scope).get(name));
+  if (parsed.success) return parsed.data as z.infer<(typeof SETTINGS)[Name]>;
+  const cause = parsed.error.issues[0]?.message;
+  throw new FixableError(`The setting goldenGoose.${name} is not valid: ${cause}.`, openSetting(name));
+}
+
+export async function saveUserSetting(name: SettingName, value: string): Promise<void> {
+  await vscode.workspace.getConfiguration("goldenGoose").update(name, value, vscode.ConfigurationTarget.Global);
+}
+
+export function authoringSettings(scope?: vscode.Uri): AuthoringSettings {
+  const domain = setting("domain", scope);
+  return {
+    recipe: setting("recipe", scope),
+    optionCount: setting("options", scope),
+    domain: domain === "detect" ? undefined : domain,
+    instructions: setting("instructions", scope),
+  };
+}

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { draftSchema } from "./core/task/draft";
+import { editSchema } from "./core/task/edits";
+import { findingSchema } from "./core/task/finding";
+
+const noticeSchema = z.object({
+  severity: z.enum(["error", "info"]),
+  text: z.string(),
+  /** The label of a button that mends it. */
+  remedy: z.string().optional(),
+});
+
+/** What the panel keeps across a reload of the window, to ask for its draft again. */
+export const bookmarkSchema = z.object({
+  datasetPath: z.string(),
+  draftId: z.string(),
+  documentUri: z.string().optional(),
+});
+export type Bookmark = z.infer<typeof bookmarkSchema>;
+
+export const panelStateSchema = z.object({
+  bookmark: bookmarkSchema,
+  draft: draftSchema,
+  status: z.enum(["open", "accepted", "discarded"]),
+  findings: z.array(findingSchema),
+  /** What is being waited for. */
+  busy: z.string().optional(),
+  notice: noticeSchema.optional(),
+  canUndo: z.boolean(),
+  datasetName: z.string(),
+  taskCount: z.number(),
+});
+export type PanelState = z.infer<typeof panelStateSchema>;
+
+const index = z.number().int().nonnegative();
+
+export const selectionUseSchema = z.enum(["span", "pivot", "context"]);
+export type SelectionUse = z.infer<typeof selectionUseSchema>;
+
+export const actionSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("edit"), edit: editSchema }),
+  z.object({ type: z.literal("useSelection"), as: selectionUseSchema }),
+  z.object({ type: z.literal("propose"), keepSpan: z.boolean() }),
+  z.object({ type: z.literal("suggest"), pivot: index, phrase: index.optional() }),
+  z.object({ type: z.enum(["accept", "discard", "undo", "cancel", "remedy", "reveal", "openDataset"]) }),
+]);
+export type Action = z.infer<typeof actionSchema>;
+
+/** An action names its draft, since the panel may have moved on to another by the time it arrives. */
+export const fromPanelSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("action"), draftId: z.string(), action: actionSchema }),
+]);
+export type FromPanel = z.infer<typeof fromPanelSchema>;
+
+export const toPanelSchema = z.object({ type: z.literal("state"), state: panelStateSchema });
+export type ToPanel = z.infer<typeof toPanelSchema>;

@@ -1,0 +1,109 @@
+import type { VNode } from "preact";
+import { isError } from "../src/core/task/finding";
+import { plural } from "../src/core/task/text";
+import type { PanelState } from "../src/protocol";
+import type { Act } from "./host";
+import { Button, ProgressRing } from "./toolkit";
+
+export type View = "edit" | "try" | "prompt";
+
+export const canAccept = ({ draft, status, busy, findings }: PanelState): boolean =>
+  status === "open" && !busy && draft.span !== undefined && !findings.some(isError);
+
+interface Props {
+  state: PanelState;
+  act: Act;
+  view: View;
+  toggle: (view: View) => void;
+}
+
+const COMMAND = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl+";
+
+function Decisions({ state, act, view, toggle }: Props): VNode {
+  const { draft, findings, canUndo } = state;
+  const hasOptions = draft.choices.length > 1;
+  return (
+    <div class="actions">
+      <Button
+        kind="primary"
+        disabled={!canAccept(state)}
+        title={findings.find(isError)?.message ?? `Add to ${state.datasetName} (${COMMAND}Enter)`}
+        onClick={() => act({ type: "accept" })}
+      >
+        Accept
+      </Button>
+      <Button disabled={!hasOptions} title="With the answer hidden (T)" onClick={() => toggle("try")}>
+        {view === "try" ? "Back to editing" : "Try it"}
+      </Button>
+      <Button disabled={!hasOptions} title="The exact text that the student gets (P)" onClick={() => toggle("prompt")}>
+        {view === "prompt" ? "Back to editing" : "Student prompt"}
+      </Button>
+      <Button
+        disabled={!draft.passage}
+        title="Ask the model for a new task on this passage"
+        onClick={() => act({ type: "propose", keepSpan: !hasOptions && draft.span !== undefined })}
+      >
+        {hasOptions ? "Propose again" : "Propose"}
+      </Button>
+      <span class="trailing">
+        <Button
+          kind="quiet"
+          disabled={!canUndo}
+          title={`Undo the last change (${COMMAND}Z)`}
+          onClick={() => act({ type: "undo" })}
+        >
+          Undo
+        </Button>
+        <Button kind="quiet" onClick={() => act({ type: "discard" })}>
+          Discard
+        </Button>
+      </span>
+    </div>
+  );
+}
+
+function Decided({ state: { status, datasetName, taskCount }, act }: Props): VNode {
+  const isAccepted = status === "accepted";
+  return (
+    <div class="actions">
+      <span class={isAccepted ? "outcome accepted" : "outcome"} role="status">
+        {isAccepted ? `✓ Accepted. ${datasetName} has ${plural(taskCount, "task")}.` : "Discarded."}
+      </span>
+      <Button title={`${COMMAND}Z`} onClick={() => act({ type: "undo" })}>
+        Undo
+      </Button>
+      {isAccepted && <Button onClick={() => act({ type: "openDataset" })}>Open dataset</Button>}
+    </div>
+  );
+}
+
+/** Always in view: what is happening, what went wrong, and what can be decided. */
+export function Footer(props: Props): VNode {
+  const { state, act } = props;
+  const { notice, busy } = state;
+  return (
+    <footer>
+      {notice && (
+        <div class={`notice ${notice.severity}`} role="alert">
+          <span>{notice.text}</span>
+          {notice.remedy && <Button onClick={() => act({ type: "remedy" })}>{notice.remedy}</Button>}
+        </div>
+      )}
+      {busy ? (
+        <div class="actions">
+          <Button title="Escape" onClick={() => act({ type: "cancel" })}>
+            Cancel
+          </Button>
+          <ProgressRing />
+          <span class="outcome" role="status">
+            {busy}…
+          </span>
+        </div>
+      ) : state.status === "open" ? (
+        <Decisions {...props} />
+      ) : (
+        <Decided {...props} />
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { toTask } from "../src/core/task/draft";
+import { studentPrompt } from "../src/core/task/student-prompt";
+import type { PanelState } from "../src/protocol";
+import { Findings } from "./findings";
+import { canAccept, Footer, type View } from "./footer";
+import { Header } from "./header";
+import type { Act } from "./host";
+import { Options } from "./options";
+import { Question } from "./question";
+import { TryIt } from "./try-it";
+
+export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
+  const { draft, findings, busy } = state;
+  const [chosenView, setView] = useState<View>("edit");
+  const view = draft.choices.length > 1 ? chosenView : "edit";
+  const toggle = (wanted: View): void => setView(view === wanted ? "edit" : wanted);
+  const locked = busy !== undefined || state.status !== "open";
+
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      const command = event.ctrlKey || event.metaKey;
+      const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area, select");
+      // A field reports its text on this same key press, so the editor checks the task again.
+      if (command && event.key === "Enter" && (isTyping || canAccept(state))) act({ type: "accept" });
+      else if (isTyping || event.altKey || event.shiftKey) return;
+      else if (command && event.key === "z") act({ type: "undo" });
+      else if (command) return;
+      else if (event.key === "t") toggle("try");
+      else if (event.key === "p") toggle("prompt");
+      else if (event.key === "Escape" && busy) act({ type: "cancel" });
+      else if (event.key === "Escape") setView("edit");
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    document.addEventListener("keydown", onKey);
+    return () => document.removeEventListener("keydown", onKey);
+  });
+
+  return (
+    <div class={`panel ${state.status}`}>
+      <Header state={state} act={act} locked={locked} />
+      <main aria-busy={busy !== undefined}>
+        {view === "try" && <TryIt key={JSON.stringify(draft.choices)} draft={draft} />}
+        {view === "prompt" && <pre class="prompt">{studentPrompt(toTask(draft))}</pre>}
+        {view === "edit" && (
+          <div inert={locked}>
+            <Question draft={draft} act={act} />
+            <Findings findings={findings.filter((finding) => !finding.options)} />
+            {(draft.span ?? !busy) && (
+              <Options
+                draft={draft}
+                findings={findings}
+                act={act}
+                hasDocument={state.bookmark.documentUri !== undefined}
+              />
+            )}
+            {draft.model && (
+              <p class="hint credit">
+                Proposed by {draft.model} with the {draft.recipe} recipe. Check that every wrong answer is really wrong.
+              </p>
+            )}
+          </div>
+        )}
+      </main>
+      <Footer state={state} act={act} view={view} toggle={toggle} />
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import {
+  provideVSCodeDesignSystem,
+  type TextArea as TextAreaElement,
+  vsCodeBadge,
+  vsCodeButton,
+  vsCodeProgressRing,
+  vsCodeTextArea,
+} from "@vscode/webview-ui-toolkit";
+import { type ComponentChildren, h, type VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+// The toolkit is retired, so this is the only file that knows of it.
+provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeProgressRing(), vsCodeTextArea());
+
+const element = (tag: string, props: object, children?: ComponentChildren): VNode => h<object>(tag, props, children);
+
+interface ButtonProps {
+  children: ComponentChildren;
+  onClick: () => void;
+  /** "quiet" has no background, for actions that repeat on every row. */
+  kind?: "primary" | "secondary" | "quiet";
+  disabled?: boolean;
+  title?: string;
+  /** Its full name, where the text alone is the same on many buttons. */
+  label?: string;
+}
+
+export function Button({ children, kind = "secondary", label, disabled = false, onClick, title }: ButtonProps): VNode {
+  const appearance = kind === "quiet" ? "icon" : kind;
+  const props = {
+    appearance,
+    class: kind,
+    disabled,
+    title,
+    "aria-label": label,
+    onClick: disabled ? undefined : onClick,
+  };
+  return element("vscode-button", props, children);
+}
+
+export const Badge = ({ children }: { children: ComponentChildren }): VNode => element("vscode-badge", {}, children);
+
+export const ProgressRing = (): VNode => element("vscode-progress-ring", { "aria-hidden": true });
+
+interface TextAreaProps {
+  label: string;
+  initial: string;
+  placeholder?: string;
+  onInput: (text: string) => void;
+  onBlur: () => void;
+  onKeyDown: (event: KeyboardEvent) => void;
+}
+
+/** Takes the focus when it appears, and grows with its text. */
+export function TextArea({ label, initial, placeholder, onInput, onBlur, onKeyDown }: TextAreaProps): VNode {
+  const ref = useRef<TextAreaElement>(null);
+  useLayoutEffect(() => {
+    const area = ref.current;
+    if (!area) return;
+    area.value = area.control.value = initial;
+    area.control.setAttribute("aria-label", label);
+    area.control.dir = "auto";
+    area.control.focus();
+  }, []);
+  const handlers = { onInput: () => onInput(ref.current?.control.value ?? ""), onBlur, onKeyDown };
+  return element("vscode-text-area", { ref, placeholder, ...handlers });
+}
