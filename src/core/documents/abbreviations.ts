@@ -2,12 +2,13 @@ const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 /** These lead into what follows, so a sentence never ends at them. */
 const LEADING = wordSet(`v vs e.g i.e cf viz u.s.c c.f.r mr mrs ms messrs dr prof hon rev st mt resp approx ca
-  z.b bzw vgl d.h sog ggf`);
+  rel z.b bzw vgl d.h sog ggf`);
 
 /** These may close a sentence, but far more often stand in a name or a citation. */
 const CITING = wordSet(`al etc inc co corp ltd bros jr sr esq no nos art sec secs ch chap cl para paras pt p pp vol
   fig figs eq eqs eqn ref refs thm lem prop def cor ex ed eds id ibid op cit supp app cir ct dist div stat ann reg regs
   fed civ crim proc evid cong sess const amend pub ins assn ass'n dep't gov't int'l nat'l mfg univ dept gen mut cas sur
+  indus ave blvd assoc assocs coop apts cmty cnty sys servs tech comm corr hosp auth admin litig ltd transp
   elec constr sav ry wall pet how cal mass pa va md ga fla ill mich minn wis tex okla ark colo conn del ariz wash tenn
   ala ky la mo neb nev kan ind so jan feb mar apr jun jul aug sep sept oct nov dec nr abs bd usw`);
 
@@ -27,5 +28,5 @@ export function isAbbreviation(before: string, after: string): boolean {
   // In lower case, "no", "art" and "mass" are ordinary words unless a number follows.
   if (CITING.has(lower)) return word !== lower || lower === "al" || /^[\d(\\§[]/.test(after);
   // No list holds every law report and journal, but they read alike: "12 Barb. 45", "Phys. Rev. 47".
-  return /^\p{Lu}\p{Ll}{1,5}$/u.test(word) && /^(?:\d|\p{Lu}\p{Ll}{0,4}\.|[&§])/u.test(after);
+  return /^\p{Lu}\p{Ll}{1,5}$/u.test(word) && /^(?:\d|(?:\p{Lu}\p{Ll}{0,4}\. ){1,3}\d|[&§])/u.test(after);
 }

@@ -4,7 +4,7 @@ export interface DocumentFormat {
 }
 
 const PROSE_EXTENSIONS = {
-  plain: "txt text rst adoc asciidoc org",
+  plain: "txt text",
   markdown: "md markdown mdown mkd mdx rmd qmd",
   html: "html htm xhtml",
   latex: "tex ltx latex",
@@ -90,5 +90,7 @@ export function sniffReader(text: string): DocumentFormat["reader"] {
   // A long report that quotes a tag or two is still plain text.
   const tags = text.match(CLOSING_TAG)?.length ?? 0;
   if (tags > text.length / 10_000) return /^\s*<[a-z]/i.test(text) && !MARKDOWN_SIGN.test(text) ? "html" : "markdown";
-  return MARKDOWN_SIGN.test(text.slice(0, 20_000)) ? "markdown" : "plain";
+  // Markdown has no pages, and would take the indented paragraphs of a typed report for code.
+  const typed = /\f|^ {4,}\p{Lu}.{40,}\n {0,8}\p{Ll}+ \p{Ll}+ /mu.test(text);
+  return !typed && MARKDOWN_SIGN.test(text.slice(0, 20_000)) ? "markdown" : "plain";
 }

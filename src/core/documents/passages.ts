@@ -7,7 +7,9 @@ import { headingOf, isFrame, LIST_MARKER } from "./structure";
 import { estimateTokens, hide, indentOf, isBlank, linesOf } from "./text";
 
 /** Sizes in tokens. The largest leaves a 4,096-token context room for instructions, numbering and the longer reply. */
-export const MAX_PASSAGE_TOKENS = 1300;
+export const MAX_PASSAGE_TOKENS = 1600;
+/** For the parts of something that was too large to keep whole. */
+const PART_TOKENS = 1000;
 const USUAL_TOKENS = 550;
 const SMALL_TOKENS = 150;
 
@@ -24,7 +26,7 @@ export function cutPassages(document: CleanDocument): Passage[] {
   const pieces = piecesOf(document);
   const parts = runsOf(pieces, BOND.group).flatMap((run) => pack(run, BOND.paragraph));
   const sections = sectionsOf(document);
-  return absorbScraps(parts).map((part) => passageAt(document, part, sections));
+  return absorbScraps(document, parts).map((part) => passageAt(document, part, sections));
 }
 
 type Sections = (Range & { title: string | undefined })[];
@@ -69,22 +71,22 @@ function measure({ text }: CleanDocument, { start, end }: Range, bond: number, f
   return { start, end, bond, tokens: estimateTokens(text.slice(from, end)) };
 }
 
+/** A paragraph that opens with a citation gives the source of the quotation above it. */
+const CITATION = /^(?:Id\.|Ibid\.|(?!In )(?:[\p{Lu}&]\S* ){1,6}(?:v\.|at (?:p+\.? )?\d))/u;
+
 function bondBetween({ text, syntax, groups }: CleanDocument, before: Block, block: Block): number {
   const previous = cut(text, before);
   const current = cut(text, block);
   if (syntax === "code")
     return indentOf(current) === 0 ? BOND.paragraph : BOND.inGroup + Math.min(indentOf(current), 99) / 100;
   if (before.kind === "heading") return BOND.heading;
-  const groupOf = ({ start, end }: Range): Range | undefined => {
-    const group = groups[firstIndex(groups.length, (at) => (groups[at]?.end ?? 0) > start)];
-    return group && group.start < end ? group : undefined;
-  };
-  const group = groupOf(block);
-  if (group !== groupOf(before)) return block.kind === "heading" ? BOND.section : BOND.group;
+  const group = groupAt(groups, block);
+  if (group !== groupAt(groups, before)) return block.kind === "heading" ? BOND.section : BOND.group;
   if (block.kind === "heading") return group ? BOND.inGroup : BOND.section;
   if (isFrame(previous, syntax) && !previous.startsWith("\\end")) return BOND.heading;
   if (block.kind === "maths" || /^(?:\p{Ll}(?! {2})|\\end)/u.test(current) || /[:：,]$/.test(previous))
     return BOND.leadIn;
+  if (CITATION.test(current) || / that$/.test(previous)) return BOND.leadIn;
   return group || block.kind === "code" || LIST_MARKER.test(current) ? BOND.inGroup : BOND.paragraph;
 }
 
@@ -141,18 +143,23 @@ function pack(pieces: Piece[], bond: number): Piece[] {
       run.slice(1).reduce((weakest, piece) => Math.min(weakest, piece.bond), Infinity),
     );
   });
-  // What had to be broken is broken into as few, even parts as will fit.
+  // What had to be broken is broken into even parts.
   const total = parts.reduce((sum, part) => sum + part.tokens, 0);
-  const target = bond <= BOND.paragraph ? USUAL_TOKENS : total / Math.ceil(total / MAX_PASSAGE_TOKENS);
+  const target = bond <= BOND.paragraph ? USUAL_TOKENS : total / Math.ceil(total / PART_TOKENS);
   return mergeWhere(parts, (open, next) => open.tokens + next.tokens / 2 <= target);
 }
 
-/** A scrap joins its neighbour in the same section, unless that would put two theorems or examples together. */
-function absorbScraps(parts: Piece[]): Piece[] {
+/** A scrap joins its neighbour. One that stands before a theorem or example usually sets it up, and joins that. */
+function absorbScraps({ groups }: CleanDocument, parts: Piece[]): Piece[] {
   return mergeWhere(parts, (open, next) => {
-    const smallest = Math.min(open.tokens, next.tokens);
-    return next.bond > BOND.group && smallest < SMALL_TOKENS;
+    if (next.bond === BOND.group) return open.tokens < SMALL_TOKENS && !groupAt(groups, open);
+    return next.bond > BOND.group && Math.min(open.tokens, next.tokens) < SMALL_TOKENS;
   });
+}
+
+function groupAt(groups: Range[], { start, end }: Range): Range | undefined {
+  const group = groups[firstIndex(groups.length, (at) => (groups[at]?.end ?? 0) > start)];
+  return group && group.start < end ? group : undefined;
 }
 
 function mergeWhere(parts: Piece[], wanted: (open: Piece, next: Piece) => boolean): Piece[] {

@@ -9,7 +9,7 @@ export function splitUnits(text: string, syntax: Syntax): Range[] {
   if (syntax === "code") return codeLines(linesOf(text));
   const atoms = findAtoms(text, syntax);
   const listings = atoms.filter((atom) => atom.display && atom.kind === "code");
-  const hidden = hide(text, atoms, (atom) => (atom.display ? HIDDEN_DISPLAY : HIDDEN));
+  const hidden = hideFormulas(text, atoms);
   const units: Range[][] = [];
   let start = 0;
   for (const listing of listings) {
@@ -19,6 +19,20 @@ export function splitUnits(text: string, syntax: Syntax): Range[] {
   }
   units.push(proseUnits(text, linesOf(hidden.slice(start), start), syntax));
   return units.flat();
+}
+
+/** Some authors put a sentence's full stop inside its last formula. That stop stays visible. */
+function hideFormulas(text: string, atoms: Atom[]): string {
+  const blots = atoms.flatMap((atom) => {
+    const { start, end } = atom;
+    if (atom.display) return [{ start, end, blot: HIDDEN_DISPLAY }];
+    if (atom.kind === "code" || !/(?<!\.|\\right)\.\$$/.test(cut(text, atom))) return [{ start, end, blot: HIDDEN }];
+    return [
+      { start, end: end - 1, blot: HIDDEN },
+      { start: end - 1, end, blot: "." },
+    ];
+  });
+  return hide(text, blots, ({ blot }) => blot);
 }
 
 /** The lines of a code block between its fences. The closing fence may be missing. */

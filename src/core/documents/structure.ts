@@ -1,5 +1,6 @@
 import type { Syntax } from "../task/markup";
 
+const LONGEST_HEADING = 300;
 const MARKDOWN_HEADING = /^#{1,6}[ \t]+(\S.*)$/;
 const LATEX_HEADING = /^\\(?:title|part|[a-z]*chapter|[a-z]*section)\*?(?:\[[^\]]*\])?\{(.*)\}$/;
 const SECTION_NUMBER = /^(?:(?:Appendix|Chapter|Section|Part|Article|§) ?\w+[.:]?|(?:\d+|[A-Z]|[IVX]+)\.(?:\d+\.?)*) +/;
@@ -7,6 +8,7 @@ const MINOR_WORD = /^(?:about|after|against|between|from|into|over|under|versus|
 
 /** The title, if this line is a heading. In plain text, a line is one only if it also stands alone. */
 export function headingOf(line: string, syntax: Syntax): string | undefined {
+  if (line.length > LONGEST_HEADING) return undefined;
   if (syntax === "markdown") return MARKDOWN_HEADING.exec(line)?.[1];
   if (syntax === "latex") return LATEX_HEADING.exec(line)?.[1];
   return syntax === "plain" && isPlainHeading(line) ? line : undefined;
@@ -14,6 +16,7 @@ export function headingOf(line: string, syntax: Syntax): string | undefined {
 
 function isPlainHeading(line: string): boolean {
   if (line.length > 90 || /[.,;:!?]["')]?$|[=|{}<>]|\.{3}| {3}/.test(line)) return false;
+  if (/^(?:Figure|Fig\.|Table) \d/.test(line)) return false;
   if (/^第.{1,6}[章节節][^。]{0,30}$/.test(line)) return true;
   const title = line.replace(SECTION_NUMBER, "");
   if (title !== line && /^\w+\.\d/.test(line)) return /^["\p{Lu}]/u.test(title);

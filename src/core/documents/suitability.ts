@@ -33,7 +33,8 @@ export function sizeProblem(passage: Pick<Passage, "text" | "syntax">): string |
 const LISTING_SECTION =
   /^(?:[\dA-Z]+[.\d]* +)?(?:(?:table of )?contents|index|(?:normative |informative )?references|bibliography|acknowledge?ments|further reading|see also|copyright notice|authors?'s?'? address(?:es)?|目录|目次|参考(?:文献|资料).*|المصادر|المراجع)$/i;
 const RELEASE = /^(?:#+ |\*\*)?\[?(?:v|version )?\d+\.\d+\.\d+\]?.{0,12}(?:\d{4}-\d\d-\d\d|\w+ \d+, \d{4})/im;
-const CHANGELOG = /^(?:#+ )?(?:change ?log|release notes|unreleased)$/im;
+const CHANGELOG = /^(?:change ?log|release notes|unreleased)$/i;
+const CHANGES = /^(?:#+ (?:Added|Changed|Fixed|Removed|Bug Fixes)|(?:Features|Changes|Fixes):)\n+ ?[-*] /m;
 const CONTENTS_LINE = /(?:\. ?){3}\s*\d+$/;
 const REFERENCE_LINE =
   /^(?:\[[^\]]{1,40}\]:? |\\bibitem|(?:[-*] |\d+\. )?\p{Lu}[\p{L}'-]+, \p{Lu}\..*\b(?:19|20)\d\d\b)/u;
@@ -63,7 +64,8 @@ export function skipReason(passage: Passage): string | undefined {
 
 function kindOfListing(text: string, lines: string[], section: string): string | undefined {
   if (mostly(lines, (line) => CONTENTS_LINE.test(line))) return "a table of contents";
-  if (RELEASE.test(text) || RELEASE.test(section) || CHANGELOG.test(section)) return "a changelog";
+  if (RELEASE.test(text) || CHANGES.test(text) || RELEASE.test(section) || CHANGELOG.test(section))
+    return "a changelog";
   if (mostly(lines, (line) => REFERENCE_LINE.test(line))) return "a list of references";
   if (LISTING_SECTION.test(section)) return `the section "${section}"`;
   if (mostly(lines, (line) => /^\|.*\|$|^\+-/.test(line) && !/\p{L}{2}\. /u.test(line))) return "a table or diagram";

@@ -183,7 +183,7 @@ class Converter {
 
   private formula(element: HtmlElement, tex: string, display: boolean, context: Context): void {
     if (!tex) return;
-    const apart = display && !context.oneLine;
+    const apart = (display || tex.startsWith("\\begin{aligned}")) && !context.oneLine;
     if (apart) this.out.breakLine(2);
     this.out.replace(element, apart ? `$$${tex}$$` : `$${tex}$`);
     if (apart) this.out.breakLine(2);

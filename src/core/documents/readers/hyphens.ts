@@ -3,7 +3,8 @@ export type HyphenJudge = (before: string, after: string) => boolean;
 
 const COMPOUND_START = /^(?:self|non|cross|well|ill|half|quasi|third|so|all)$/;
 const SUFFIX =
-  /^(?:ing|ed|er|ers|ly|ment|ments|ness|less|able|ably|ability|ful|ship|ance|ant|ants|age|ion|ions|al|ally)$/;
+  /^(?:ing|ed|er|ers|ly|ment|ments|ness|less|able|ably|ability|ful|ship|ance|ant|ants|age|ion|ions|al|ally|over|ever|fore|standing)$/;
+const PREFIX = /^(?:over|under|inter|counter|there|where|here|with|some|every)$/;
 
 /** No dictionary covers every language and trade, so the document's own spelling elsewhere is the evidence. */
 export function hyphenJudge(text: string): HyphenJudge {
@@ -30,7 +31,7 @@ export function hyphenJudge(text: string): HyphenJudge {
     if (!head || !tail || words.has(`${first}-${second}`)) return true;
     if (words.has(first + second)) return false;
     if (neverSplitsWords || head.length === 1 || /^\p{Lu}/u.test(tail) !== /\p{Lu}$/u.test(head)) return true;
-    if (SUFFIX.test(second)) return false;
+    if (SUFFIX.test(second) || PREFIX.test(first)) return false;
     return COMPOUND_START.test(first) || [first, second].every((part) => part.length > 3 && words.has(part));
   };
 }

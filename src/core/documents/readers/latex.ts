@@ -1,12 +1,15 @@
 import { type Edit, type MappedText, type Pass, type Reading, replacing, runPasses } from "../mapped-text";
 import { headingOf, isFrame } from "../structure";
 import { HIDDEN_DISPLAY, indentOf, isBlank, jointBetween, linesOf } from "../text";
-import { hideAtoms, hideCode, tidySpace, unwrapInlineAtoms } from "./tidy";
+import { dropInvisibles, hideAtoms, hideCode, tidySpace, unwrapInlineAtoms } from "./tidy";
 
 export function readLatex(input: MappedText): Reading {
   const tidy: Pass = (text) => tidySpace(hideAtoms(text, "latex"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "latex");
-  return { clean: runPasses(input, dropComments, keepBody, dropTypesetting, unwrapFormulas, unwrapProse, tidy) };
+  const visible: Pass = (text) => dropInvisibles(hideCode(text, "latex"));
+  return {
+    clean: runPasses(input, visible, dropComments, keepBody, dropTypesetting, unwrapFormulas, unwrapProse, tidy),
+  };
 }
 
 /** One scan from the left, since a comment can hold `\begin{verbatim}` and verbatim text can hold `%`. */

@@ -14,7 +14,7 @@ export const dropFrontMatter: Pass = (text) =>
     "",
   );
 
-const ADMONITION = /^(?:!!!|\?\?\?\+?|===) *([\w-]*)[\w -]*(?:"(.*)")? *$/;
+const ADMONITION = /^(?:!!!|\?\?\?\+?|===) *(?=[\w"])([\w-]*)(?: [\w -]*)?(?:".*" *)?$/;
 
 /** MkDocs indents the body of a note, a proof or a tab, which standard Markdown would take for code. */
 export function openAdmonitions(text: string): Edit[] {
@@ -24,13 +24,13 @@ export function openAdmonitions(text: string): Edit[] {
   let depth = 0;
   for (const line of linesOf(text)) {
     if (isBlank(line.text)) continue;
-    const indent = /^(?: {4}|\t)*/.exec(line.text)?.[0].match(/ {4}|\t/g) ?? [];
+    const indent: string[] = line.text.match(/ {4}|\t/gy) ?? [];
     depth = Math.min(depth, indent.length);
     const margin = indent.slice(0, depth).join("").length;
-    const [, kind = "", title = kind.charAt(0).toUpperCase() + kind.slice(1)] =
-      ADMONITION.exec(hidden.slice(line.start + margin, line.end)) ?? [];
-    if (title) {
-      edits.push({ ...line, text: `\n**${/"(.*)"/.exec(line.text)?.[1] ?? title}**\n` });
+    const kind = ADMONITION.exec(hidden.slice(line.start + margin, line.end))?.[1];
+    if (kind !== undefined) {
+      const title = /"(.+)"/.exec(line.text)?.[1] ?? kind.charAt(0).toUpperCase() + kind.slice(1);
+      edits.push({ ...line, text: `\n**${title}**\n` });
       depth++;
     } else if (margin > 0) edits.push({ start: line.start, end: line.start + margin, text: "" });
   }

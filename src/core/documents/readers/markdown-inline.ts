@@ -1,4 +1,7 @@
+import { findAtoms } from "../../task/markup";
+import { shift } from "../../task/range";
 import { type Edit, type Pass, rangeOf, replacing } from "../mapped-text";
+import { hide, linesOf } from "../text";
 import { hideAtoms, hideCode } from "./tidy";
 
 const LABEL = String.raw`(?:\\.|[^[\]\\\n]|\n(?!\n)|\[[^[\]\n]*\])*`;
@@ -10,6 +13,12 @@ const LINK = new RegExp(
   "g",
 );
 const DEFINITION = /^ {0,3}\[([^^[\]\n][^[\]\n]*)\]:[ \t]*\n?[ \t]*\S+(?:[ \t]+["'(].*["')])?[ \t]*$\n?/gm;
+
+/** StarMath annotations hold backticks, and two of them would make code of the prose between their formulas. */
+export const dropForeignAnnotations: Pass = (text) => {
+  const listings = findAtoms(text, "markdown").filter((atom) => atom.kind === "code" && atom.display);
+  return replacing(hide(text, listings), /<annotation encoding="(?![^"]*tex")[^<]*<\/annotation>/gi, "");
+};
 
 /** These go before formulas are looked for, since a dollar sign in one of them would open a false formula. */
 export const dropImagesAndComments: Pass = (text) => {
@@ -43,7 +52,10 @@ export function unlink(text: string): Edit[] {
     const name = reference ? nameAt(end - 1 - reference.length, reference.length) : nameAt(start + 1, label.length);
     // Without a definition, a[i][j] is not a link.
     if (!target && !defined.has(name)) continue;
-    edits.push({ start, end: start + 1, text: "" }, { start: start + 1 + label.length, end, text: "" });
+    // "[1]" followed by "(a)" must not read as a new link, nor two links as one word.
+    const next = hidden.slice(end, end + 2);
+    const joint = (label.endsWith("]") && next.startsWith("(")) || /^\[[^^]/.test(next) ? " " : "";
+    edits.push({ start, end: start + 1, text: "" }, { start: start + 1 + label.length, end, text: joint });
   }
   for (const { start, end } of Array.from(hidden.matchAll(/<(?:https?:\/\/|mailto:|[\w.-]+@)[^\s<>]+>/g), rangeOf)) {
     edits.push({ start, end: start + 1, text: "" }, { start: end - 1, end, text: "" });
@@ -75,3 +87,15 @@ export const rejoinAfterMathml: Pass = (text) =>
     ({ 0: gap, 2: word, index }) =>
       /^(?:[-*] \p{Lu}| !\[)/u.test(text.slice(index + gap.length, index + gap.length + 3)) ? gap : word ? " " : "",
   );
+
+/** The same converters leave empty emphasis, "**", against a formula. It is bold only if its line has a second one. */
+export const dropEmptyEmphasis: Pass = (text) =>
+  linesOf(hideCode(text, "markdown")).flatMap((line) => {
+    const stray =
+      line.text.split("**").length === 2 ? /\*\*(?=<math)|(?<=<\/math>(?:\*\{::\})?)\*\*(?= )/.exec(line.text) : null;
+    return stray ? [{ ...shift(rangeOf(stray), line.start), text: "" }] : [];
+  });
+
+/** A quotation's empty lines and headings become plain ones, so that it can be cut like any other text. */
+export const openQuotations: Pass = (text) =>
+  replacing(hideAtoms(text, "markdown"), /^ {0,3}>[> ]*(?:$|(?=#{1,6} ))/gm, "");

@@ -4,16 +4,31 @@ import { hide, HIDDEN_DISPLAY, indentOf, isBlank, jointBetween, linesOf } from "
 import { readEmbeddedHtml, tidyMarkdown } from "./html";
 import { isHtmlTag } from "./html-roles";
 import { dropFrontMatter, normaliseBlocks, openAdmonitions } from "./markdown-blocks";
-import { dropAnnotations, dropImagesAndComments, rejoinAfterMathml, unlink } from "./markdown-inline";
+import {
+  dropAnnotations,
+  dropEmptyEmphasis,
+  dropForeignAnnotations,
+  dropImagesAndComments,
+  openQuotations,
+  rejoinAfterMathml,
+  unlink,
+} from "./markdown-inline";
 import { dropInvisibles, hideAtoms, hideCode, unwrapInlineAtoms } from "./tidy";
 
 export function readMarkdown(input: MappedText): Reading {
-  const blocks = runPasses(input, dropFrontMatter, openAdmonitions, normaliseBlocks);
-  const inline = runPasses(blocks, dropImagesAndComments, rejoinAfterMathml, unlink, dropAnnotations);
+  const blocks = runPasses(input, dropFrontMatter, openAdmonitions, normaliseBlocks, dropForeignAnnotations);
+  const inline = runPasses(
+    blocks,
+    dropImagesAndComments,
+    rejoinAfterMathml,
+    dropEmptyEmphasis,
+    unlink,
+    dropAnnotations,
+  );
   const { clean, groups } = readEmbeddedHtml(inline, hideAllButHtml(inline.text));
   const visible: Pass = (text) => dropInvisibles(hideCode(text, "markdown"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "markdown");
-  return { clean: runPasses(clean, visible, unwrapFormulas, unwrapProse, tidyMarkdown), groups };
+  return { clean: runPasses(clean, visible, openQuotations, unwrapFormulas, unwrapProse, tidyMarkdown), groups };
 }
 
 /** These swallow everything up to their closing tag, so a mere mention of one must stay text. */
@@ -77,7 +92,8 @@ function unwrapProse(text: string): Edit[] {
       line.words.endsWith(HIDDEN_DISPLAY) ||
       next.words.startsWith(HIDDEN_DISPLAY) ||
       /^(?:: |\[\^)/.test(next.words) ||
-      (/(?: {2}|\\)$/.test(line.text.slice(-2)) && !/^\p{Ll}/u.test(next.words));
+      line.words.endsWith("\\") ||
+      (line.text.endsWith("  ") && !/^\p{Ll}/u.test(next.words));
     if (breaks) return;
     edits.push({
       start: line.start + line.text.trimEnd().length,

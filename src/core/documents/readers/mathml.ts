@@ -95,13 +95,17 @@ function token(element: HtmlElement, { html, italic }: Context): string {
   if (!hasWords || (italic && !text.includes(" "))) return isText && written === " " ? "\\," : symbolsToTex(text);
   if (!isText && /^[a-z]+$/i.test(text)) return `\\mathrm{${text}}`;
   // "25.5 m/s" is a number and its unit. Greek letters and signs have no place in \text either.
-  const pieces = written.split(/(^ ?[-−]?\d[\d.,]*|[\p{sc=Greek}µ°º×·⋅−\\^~]+)/u);
+  // Space on both sides of a word is only the layout of the file, unless the word is one that links two formulas.
+  const padded = /^ .* $/.test(written) && !/^(?:and|or|if|for|when|where|so|then|otherwise)\b/.test(text);
+  const pieces = (padded ? text : written).split(/(^ ?[-−]?\d[\d.,]*|[\p{sc=Greek}µ°º×·⋅−\\^~]+)/u);
   const escape = (words: string): string => words && `\\text{${words.replace(/[{}%#&$_]/g, "\\$&")}}`;
   return concatenate(pieces.map((piece, index) => (index % 2 ? symbolsToTex(piece.trim()) : escape(piece))));
 }
 
 function row(parts: string[]): string {
-  return concatenate(parts).replace(/\\,\\text\{ ?/g, "\\text{ ");
+  return concatenate(parts)
+    .replace(/(?<=\\text\{[^{}]{0,80})\}\\text\{/g, "")
+    .replace(/\\,\\text\{ ?/g, "\\text{ ");
 }
 
 function scripts(base: string, below: string, above: string): string {

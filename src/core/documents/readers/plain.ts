@@ -38,6 +38,7 @@ const NARROWEST_WRAP = 30;
 const WIDE_CHARACTER = new RegExp(`[${UNSPACED}]`, "gu");
 const LAID_OUT =
   /[^\s.:;?!)] {3,}\S.* {3,}\S|\.{5}|(?:\. ){5}|[-=_+~]{4}|^\||\|$|[{}]$|\w\(.*\);$|^(?:def|class) \w.*:$|^\S+ += |^[\ue001]+$/;
+const HTTP_MESSAGE = /^(?:(?:GET|POST|PUT|PATCH|DELETE) \/|HTTP\/[\d.]+ \d{3})/;
 const ENUMERATOR = /^(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]+)\)|\[[\w.-]+\] ) /;
 
 function reflow(text: string): Edit[] {
@@ -80,7 +81,8 @@ function rowsOf(text: string): Row[] {
     blanksBefore = 0;
   }
   for (const rows of paragraphs) {
-    const laidOut = rows.filter((row) => row.laidOut).length * 3 >= rows.length;
+    const laidOut =
+      rows.filter((row) => row.laidOut).length * 3 >= rows.length || HTTP_MESSAGE.test(rows[0]?.words ?? "");
     for (const row of rows) row.laidOut = laidOut || (row.laidOut && !/\p{L}/u.test(row.words));
   }
   return paragraphs.flat();

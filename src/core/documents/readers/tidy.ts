@@ -7,10 +7,11 @@ export const normaliseLineEnds: Pass = (text) => [
   ...replacing(text, /\r\n?/g, "\n"),
 ];
 
-/** Characters that cannot be seen, and so cannot be quoted back by a model or typed by a user. */
+/** Differences that cannot be seen, and so cannot be quoted back by a model or typed by a user. */
 export const dropInvisibles: Pass = (text) => [
   ...replacing(text, /\u00ad\n[ \t]*|[\u00ad\u200b\ufeff]|[^\P{Cc}\s]/gu, ""),
   ...replacing(text, /[\u00a0\u202f\u2009]/g, " "),
+  ...replacing(text, /\p{L}[\u0300-\u036f\u3099\u309a]+/gu, ([letter]) => letter.normalize("NFC")),
 ];
 
 export function hideAtoms(text: string, syntax: Syntax): string {
