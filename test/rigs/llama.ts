@@ -6,6 +6,8 @@ import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./pr
 const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
 const START_TIMEOUT_MS = 120_000;
 const MOST_THREADS = 8;
+/** From 32 tokens on, a batch goes to BLAS, which is slower than kernels built for this processor. */
+const BATCH_BELOW_BLAS = 28;
 
 export interface LlamaServer {
   /** Ends in /v1. */
@@ -30,6 +32,8 @@ export async function startLlamaServer(
 
   const port = await freePort();
   const home = scratchFolder("llama");
+  const kernels = join(rigsFolder, "llama-kernels", "libggml-cpu.so.0");
+  const hasKernels = existsSync(kernels);
   const settings = {
     "--model": weights,
     "--alias": model,
@@ -38,11 +42,15 @@ export async function startLlamaServer(
     "--ctx-size": contextLength * slots,
     "--parallel": slots,
     "--threads": Math.min(availableParallelism(), MOST_THREADS),
+    ...(hasKernels && { "--ubatch-size": BATCH_BELOW_BLAS }),
   };
   const server = startProcess(
     join(rigsFolder, "llama", "bin", "llama-server"),
     [...Object.entries(settings).flat().map(String), "--offline", "--no-webui"],
-    { cwd: home, env: { HOME: home, XDG_CACHE_HOME: home, LLAMA_CACHE: home } },
+    {
+      cwd: home,
+      env: { HOME: home, XDG_CACHE_HOME: home, LLAMA_CACHE: home, ...(hasKernels && { LD_PRELOAD: kernels }) },
+    },
   );
   async function stop(): Promise<void> {
     await server.stop();
