@@ -27,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     addAsContext: () => panel.act({ type: "useSelection", as: "context" }),
     accept: () => panel.act({ type: "accept" }),
     undo: () => panel.act({ type: "undo" }),
-    cancel: () => panel.act({ type: "cancel" }),
+    cancel: () => Promise.resolve(services.cancelRequests()),
     send: (target) => sendDataset(services, target),
     chooseDataset: () => services.datasets.chooseFile(),
     setUpServer: () => setUpServer(),

@@ -14,7 +14,6 @@ import { assertSaved } from "./datasets";
 import { DraftSource } from "./draft-source";
 import { DraftHistory } from "./draft-history";
 import { explainError, type Remedy } from "./errors";
-import { withCancellableProgress } from "./progress";
 import type { Services } from "./services";
 import { authoringSettings, setting } from "./settings";
 
@@ -170,25 +169,29 @@ export class DraftSession {
 
   private async askModel(label: string, work: (session: Session) => Promise<void>): Promise<void> {
     const request: NonNullable<typeof this.request> = (this.request = { label, controller: new AbortController() });
+    const signal = AbortSignal.any([request.controller.signal, this.services.requests.signal]);
     this.onChange?.();
     try {
-      await withCancellableProgress(label, request.controller, async (report) =>
+      // In the status bar, since a notification would cover the panel's own Cancel button.
+      await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: label }, async () =>
         work({
           model: await this.services.model(),
           seed: freshSeed(),
-          signal: AbortSignal.any([request.controller.signal, this.services.lifetime.signal]),
+          signal,
           onFound: (span, pivots) => {
             if (request.found?.span.start === span.start && request.found.pivots.length === pivots.length) return;
             request.found = { span, pivots };
             this.onChange?.();
           },
           onWait: (reason) => {
-            report((request.label = reason));
+            request.label = reason;
             this.onChange?.();
           },
         }),
       );
-      if (request.controller.signal.aborted) this.notice = { severity: "info", text: "Cancelled." };
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      this.notice = { severity: "info", text: "Cancelled." };
     } finally {
       this.request = undefined;
     }

@@ -11,6 +11,8 @@ export class Services implements vscode.Disposable {
   readonly datasets: Datasets;
   /** Aborted when the extension stops. */
   readonly lifetime = new AbortController();
+  /** Aborted to cancel every model request at once, those of drafts no longer shown included. */
+  requests = new AbortController();
   private connection?: { identity: string; model: ChatModel };
   private trainingChannel?: vscode.OutputChannel;
 
@@ -44,8 +46,14 @@ export class Services implements vscode.Disposable {
     await (secret ? this.context.secrets.store(name, secret) : this.context.secrets.delete(name));
   }
 
+  cancelRequests(): void {
+    this.requests.abort();
+    this.requests = new AbortController();
+  }
+
   dispose(): void {
     this.lifetime.abort();
+    this.requests.abort();
     for (const owned of [this.log, this.datasets, this.trainingChannel]) owned?.dispose();
   }
 }

@@ -4,6 +4,7 @@ const LOOKALIKE_COMMAND = new RegExp(
     "n[rR]ightarrow|nparallel|newline|noindent|nonumber|norm|" +
     "theta|tau|tanh?|times|to|top|text[a-z]*|tfrac|tbinom|tilde|tag|triangle[a-z]*|therefore|tt)(?![a-zA-Z])",
 );
+const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 /** The opening of a Windows path, up to the backslash in question. */
 const PATH_SO_FAR = /(?:\b[A-Z]:|%\w+%|\bHK[A-Z_]+)(?:\\{1,2}[\w.$~()-]+(?: [A-Z(][\w)]*)*)*$/;
 
@@ -37,11 +38,10 @@ function isLiteral(literal: string, position: number, source: string): boolean {
   if (letter === "r") return /^r[a-zA-Z]/.test(after) || copiesSource(before, after, source);
 
   const word = /^[a-zA-Z]+/.exec(after)?.[0] ?? letter;
-  const control = letter === "n" ? "\n" : "\t";
   const sourceHas = (text: string): boolean => new RegExp(`${text}(?![a-zA-Z])`).test(source);
   if (copiesSource(before, after, source)) return true;
   if (word.length === 1) return false;
-  if (sourceHas(control + word.slice(1))) return false;
+  if (sourceHas(CONTROLS[letter] + word.slice(1))) return false;
   if (sourceHas(`\\\\${word}`) || PATH_SO_FAR.test(before)) return true;
   // A writer who doubles other backslashes meant this one as an escape.
   if (/\\\\[a-zA-Z]/.test(literal)) return false;
@@ -52,5 +52,6 @@ function isLiteral(literal: string, position: number, source: string): boolean {
 /** Whether the source has this very backslash after the same few characters, as in `printf("done\n")`. */
 function copiesSource(before: string, after: string, source: string): boolean {
   const lead = before.replaceAll('\\"', '"').slice(-4);
-  return lead.length > 0 && source.includes(`${lead}\\${after.charAt(0)}`) && !source.includes(`${lead}\n`);
+  const letter = after.charAt(0);
+  return lead.length > 0 && source.includes(`${lead}\\${letter}`) && !source.includes(lead + CONTROLS[letter]);
 }

@@ -17,9 +17,10 @@ const PIVOTS = 2;
 export const PHRASES_PER_PIVOT = 4;
 const NO_REASONING = "none";
 
+// No sample reply is shown, because small models copy it.
 const SYSTEM = `You turn expert writing into multiple-choice questions that test reasoning. Part of a passage is hidden, and a student must tell it from versions that contain mistakes. The passage's sentences or lines are numbered.
 
-1. Choose the span to hide: one to four consecutive sentences, or up to eight lines of code, that carry the key step. A student who understands the subject must be able to work it out from the rest, so leave the premises visible, and avoid what the rest simply repeats.
+1. Choose the span to hide: one to four consecutive sentences, or up to eight lines of code, that carry the key step. A student who understands the subject must be able to work it out from the rest, so leave the opening and the premises visible, and avoid what the rest simply repeats. Only if the passage holds no reasoning at all, like a list or a table of contents, give the span as ${NO_REASONING} and no pivots.
 2. Choose two pivots in the span: separate phrases on which the reasoning turns, from a symbol to a clause. Copy each exactly, with enough words that it occurs only once in its sentence. Neither should reveal the other.
 3. For each pivot write four wrong phrases to stand in its place, as two pairs: a wrong idea and a small change to that wrong idea, then another wrong idea and a small change to it. Make one pair a little shorter than the true phrase and one a little longer. Each must fit the sentence's grammar, tempt a student who half understands, and be definitely wrong. A paraphrase is not wrong.
 
@@ -79,16 +80,14 @@ function askForSpanAndPivots(
   menu: SpanMenu,
 ): Promise<(Proposal & { fault?: string }) | undefined> {
   const labels = menu.choices.map((choice) => choice.label);
-  const request = brief.span
-    ? `The teacher has chosen the span: "${labels[0]}".`
-    : `If the passage holds no reasoning (a list, a table of contents, bare facts), reply {"span": "${NO_REASONING}", "pivots": []}.`;
+  const request = brief.span && `The teacher has chosen the span: "${labels[0]}".`;
   const layout = `Reply as {"span": "<first number>-<last number>", "pivots": [two of {"sentence": <its number>, "phrase": <exact copy>, "wrong": [four strings]}]}.`;
   const pivotSchema = objectOf({ sentence: { type: "integer" }, phrase: anyString, wrong: wrongSchema });
   return ask(session, {
     name: "balanced_task",
     system: SYSTEM,
     build: () => ({
-      prompt: [briefing(brief, menu.numbered()), request, layout].join("\n\n"),
+      prompt: [briefing(brief, menu.numbered()), request, layout].filter(Boolean).join("\n\n"),
       schema: objectOf({
         span: oneOfThese(brief.span ? labels : [...labels, NO_REASONING]),
         pivots: listOf(pivotSchema, PIVOTS, 0),

@@ -17,7 +17,7 @@ const MAX_OFFERED_SPANS = 12;
 
 const SYSTEM = `You turn expert writing into multiple-choice questions that test reasoning. Part of a passage is hidden, and a student must tell it from wrong alternatives.
 
-1. Choose what to remove: several consecutive steps, sentences or lines of code that carry the key reasoning. A student who understands the subject must be able to work it out from the rest, so leave the premises visible. Copy it exactly.
+1. Choose what to remove: several consecutive steps, sentences or lines of code that carry the key reasoning. A student who understands the subject must be able to work it out from the rest, so leave the premises visible. Copy it exactly. Only if the passage holds no reasoning at all, like a list or a table of contents, leave it empty and write no distractors.
 2. Write ten distractors to stand in its place. Each must match the removed text in style, formatting and length, tempt a student who half understands, and be definitely wrong. A paraphrase is not wrong. Make them differ from each other as much as they differ from the removed text.
 
 ${GROUND_RULES}`;
@@ -26,9 +26,7 @@ ${GROUND_RULES}`;
 export function proposePaper(session: Session, brief: Brief): Promise<Proposal | undefined> {
   const { passage } = brief;
   const needed = brief.optionCount - 1;
-  const request = brief.span
-    ? `The teacher has chosen what to remove: ${cut(passage, brief.span)}`
-    : `If the passage holds no reasoning (a list, a table of contents, bare facts), reply {"removed_content": "", "distractors": []}.`;
+  const request = brief.span && `The teacher has chosen what to remove: ${cut(passage, brief.span)}`;
   const layout = `Reply as {"removed_content": <exact copy>, "distractors": [ten strings]}.`;
   // Distractors for one span add up over the tries.
   let gathered: { span: Range; phrases: WrongPhrases } | undefined;
@@ -40,7 +38,7 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
       const settled = brief.span ?? gathered?.span;
       const offered = (settled ? [settled] : isRetry ? spansToOffer(brief) : []).map((span) => cut(passage, span));
       return {
-        prompt: [briefing(brief, passage), request, layout].join("\n\n"),
+        prompt: [briefing(brief, passage), request, layout].filter(Boolean).join("\n\n"),
         schema: objectOf({
           removed_content: offered.length > 0 ? oneOfThese(offered) : anyString,
           distractors: listOf(anyString, DISTRACTORS, offered.length > 0 ? DISTRACTORS : 0),

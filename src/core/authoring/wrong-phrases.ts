@@ -5,7 +5,7 @@ import { CONTROL_CHARACTER, isOtherLanguage, spacingKey, weight } from "../task/
 import type { Brief } from "./brief";
 
 const CLOSING_MARKS = /[.,;:。，；：]*$/;
-const FUNCTION_WORD = /^(?:The|A|An|It|Its|This|That|These|There|They|We|If|No|Not|All|Any|Only|Some|Each|Every)$/;
+const CAPITALISED = /^(?:\p{Lu}\p{Ll}+\b|A \p{Ll}{3})/u;
 /** Shorter repeats of the neighbouring text may be meant. */
 const MIN_ECHO = 12;
 
@@ -30,8 +30,10 @@ export class WrongPhrases {
   }
 
   add(candidates: readonly string[]): this {
+    // One capital may be a name. Capitals on most of them are the model's habit.
+    const isHabit = 2 * candidates.filter((candidate) => CAPITALISED.test(candidate)).length > candidates.length;
     for (const candidate of candidates) {
-      const phrase = this.conform(candidate);
+      const phrase = this.conform(candidate, isHabit);
       const fault = this.faultOf(phrase);
       if (fault) this.faults.add(fault);
       else {
@@ -65,13 +67,13 @@ export class WrongPhrases {
     return undefined;
   }
 
-  private conform(candidate: string): string {
+  private conform(candidate: string, isHabit: boolean): string {
     const { truth } = this;
     let phrase = candidate.replace(/\r\n/g, "\n").trim();
     if (this.syntax !== "code" && !truth.includes("\n")) phrase = phrase.replace(/\s*\n\s*/g, " ");
     phrase = this.withoutEcho(phrase);
     if (this.isProse) {
-      phrase = this.matchCase(phrase).replace(CLOSING_MARKS, "");
+      phrase = this.matchCase(phrase, isHabit).replace(CLOSING_MARKS, "");
       if (!/[?!]$/.test(phrase)) phrase += CLOSING_MARKS.exec(truth)?.[0] ?? "";
       phrase = this.matchQuotes(phrase);
     }
@@ -95,23 +97,16 @@ export class WrongPhrases {
     return rest.trim();
   }
 
-  private matchCase(phrase: string): string {
-    const word = /^\p{L}+(?=[\s,]|$)/u.exec(phrase)?.[0];
-    if (!word) return phrase;
-    const opensSentence = /(?:^|[.!?]\s+|\n)$/.test(this.brief.passage.slice(0, this.range.start));
+  private matchCase(phrase: string, isHabit: boolean): string {
+    const { passage } = this.brief;
+    const word = /^\p{L}+(?=[\s,]|$)/u.exec(phrase)?.[0] ?? "";
+    const opensSentence = /(?:^|[.!?]\s+|\n)$/.test(passage.slice(0, this.range.start));
     if (opensSentence && /^\p{Lu}/u.test(this.truth) && /^\p{Ll}{2,}$|^a$/u.test(word)) {
       return phrase.charAt(0).toUpperCase() + phrase.slice(1);
     }
-    const isCommonWord = FUNCTION_WORD.test(word) || this.brief.passage.includes(` ${word.toLowerCase()} `);
-    const isCapitalised = /^\p{Lu}\p{Ll}+$/u.test(word) && !this.brief.passage.includes(` ${word} `);
-    if (
-      /^\p{Ll}/u.test(this.truth) &&
-      isCommonWord &&
-      (isCapitalised || (word.length > 1 && FUNCTION_WORD.test(word)))
-    ) {
-      return phrase.charAt(0).toLowerCase() + phrase.slice(1);
-    }
-    return phrase;
+    const isName = new RegExp(`\\p{Ll} ${word}\\b`, "u").test(passage);
+    const isStray = CAPITALISED.test(phrase) && !isName && (isHabit || passage.includes(` ${word.toLowerCase()} `));
+    return isStray && /^\p{Ll}/u.test(this.truth) ? phrase.charAt(0).toLowerCase() + phrase.slice(1) : phrase;
   }
 
   /** Typeset sources have curly apostrophes, and models type straight ones. */

@@ -15,12 +15,13 @@ const MATHS_ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnar
 const WITHIN_PARAGRAPH = String.raw`(?!\n[ \t]*\n)`;
 
 const PATTERNS = {
-  fence: String.raw`^[ \t]*(?<rail>\x60{3,}|~{3,})[^\x60\n]*$[^]*?(?:^[ \t]*\k<rail>[\x60~]*[ \t]*$|(?![^]))`,
+  // Bare tildes directly under a line of text underline a title.
+  fence: String.raw`^(?!(?<=\S\n)~+[ \t]*$)[ \t]*(?<rail>\x60{3,}|~{3,})[^\x60\n]*$[^]*?(?:^[ \t]*\k<rail>[\x60~]*[ \t]*$|(?![^]))`,
   ticks: String.raw`(?<!\x60)(?<run>\x60+)(?!\x60)(?:${WITHIN_PARAGRAPH}[^])+?(?<!\x60)\k<run>(?!\x60)`,
   listing: String.raw`\\begin\{(?<listingName>verbatim|lstlisting|minted)\}[^]*?\\end\{\k<listingName>\}`,
   verb: String.raw`\\verb\*?(?<bar>[^a-zA-Z\s]).*?\k<bar>`,
-  display: String.raw`\$\$(?:${WITHIN_PARAGRAPH}[^])+?\$\$|\\\[(?:${WITHIN_PARAGRAPH}[^])+?\\\]|\\begin\{(?<name>(?:${MATHS_ENVIRONMENTS})\*?)\}[^]*?\\end\{\k<name>\}`,
-  parens: String.raw`\\\((?:${WITHIN_PARAGRAPH}[^])+?\\\)`,
+  display: String.raw`\$\$(?:${WITHIN_PARAGRAPH}[^])+?\$\$|\\\[(?:${WITHIN_PARAGRAPH}(?!(?<!\\)\\\[)[^])+?\\\]|\\begin\{(?<name>(?:${MATHS_ENVIRONMENTS})\*?)\}[^]*?\\end\{\k<name>\}`,
+  parens: String.raw`\\\((?:${WITHIN_PARAGRAPH}(?!\\\()[^])+?\\\)`,
   texDollar: String.raw`\$(?:\\[^]|${WITHIN_PARAGRAPH}[^$\\])+\$`,
   // Pandoc's rule, which leaves "$5 and $10" alone: no space inside the dollars, and no digit after them.
   dollar: String.raw`\$(?!\s)(?:\\[^]|${WITHIN_PARAGRAPH}[^$\\\x60])+(?<!\s)\$(?!\d)`,

@@ -37,7 +37,11 @@ export interface BatchSummary {
 }
 
 /** Makes a task of each waiting passage, and saves each result as it arrives. */
-export async function runBatch(plan: BatchPlan, dataset: Dataset, options: BatchOptions): Promise<BatchSummary> {
+export async function runBatch(
+  plan: Pick<BatchPlan, "waiting" | "drafted">,
+  dataset: Dataset,
+  options: BatchOptions,
+): Promise<BatchSummary> {
   const counts = { accepted: 0, drafted: 0, "no reasoning": 0, failed: 0 };
   const acceptedLate = options.accept ? await acceptEarlierDrafts(plan.drafted, dataset) : 0;
   const drafts = await openDrafts(dataset);

@@ -9,7 +9,7 @@ import type { Task } from "../task/row";
 import { plural } from "../task/text";
 import { buildJobPackage, type JobPackage } from "../training/job-package";
 import type { RayClient } from "../training/ray-client";
-import { type TrainingSettings, trainingSettingsSchema } from "../training/settings";
+import { parseTrainingSettings, type TrainingSettings } from "../training/settings";
 
 const EXAMPLES_SHOWN = 3;
 
@@ -27,8 +27,7 @@ export async function prepareShipment(
   wishes: Partial<TrainingSettings>,
   trainerFolder: string,
 ): Promise<Shipment> {
-  const { data: settings, error } = trainingSettingsSchema.safeParse(wishes);
-  if (!settings) throw new GooseError(error.issues[0]?.message);
+  const settings = parseTrainingSettings(wishes);
   const leftOut: Shipment["leftOut"] = [];
   const sources = new Set<string>();
   async function* soundTasks(): AsyncGenerator<Task> {

@@ -21,6 +21,11 @@ describe("cutPassages", () => {
       "markdown",
       [`${prose(60)} So\n\n$$a = b$$\n\nwhere ${prose(30)}`, prose(60)],
     ],
+    [
+      "after a proof of several paragraphs",
+      "markdown",
+      [`**Theorem.** ${prose(3)}\n\n*Proof.* ${prose(3)}\n\n${prose(3)} ∎`, prose(30)],
+    ],
     ["between functions", "code", [definition, definition]],
   ])("cuts %s", (_, reader, parts) => {
     expect(passagesOf(parts.join("\n\n"), reader).map(({ text }) => text)).toEqual(parts);

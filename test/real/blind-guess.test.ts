@@ -1,0 +1,31 @@
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BlindTally } from "../../src/core/task/blind-rules";
+import { toTask } from "../../src/core/task/draft";
+import { composed, type Material } from "../support/drafts";
+import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
+
+const TASKS = 2000;
+const MARGIN = 3;
+
+test.each([9, 8, 7, 6, 5, 4, 3, 2])(
+  "with %i options, no blind rule is over three points above chance",
+  (optionCount) => {
+    const cases = readJsonLines<Material>(sharedPath("cases", "pivots.jsonl"));
+    const tally = new BlindTally();
+    const lines = Array.from({ length: TASKS }, (_, seed) => {
+      const task = toTask(composed(cases[seed % cases.length], { seed, optionCount }, tally));
+      tally.add(task);
+      return JSON.stringify(task);
+    });
+    const file = join(temporaryFolder(), "tasks.jsonl");
+    writeFileSync(file, lines.join("\n"));
+
+    const report = execFileSync(process.execPath, [sharedPath("tools", "blind-guess.mjs"), file], { encoding: "utf8" });
+    console.log(report.trim().split("\n").at(-1));
+    expect(parseFloat(report)).toBeLessThan(100 / optionCount + MARGIN);
+    for (const { rule, score } of tally.scores()) expect(100 * score, rule).toBeLessThan(100 / optionCount + MARGIN);
+  },
+);

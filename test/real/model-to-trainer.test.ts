@@ -1,0 +1,112 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { Dataset } from "../../src/core/dataset/dataset";
+import { cutPassages } from "../../src/core/documents/passages";
+import { readDocumentFile } from "../../src/core/documents/read-file";
+import { skipReason } from "../../src/core/documents/suitability";
+import { connectServer } from "../../src/core/models/openai-model";
+import { checkTask } from "../../src/core/quality/check-task";
+import { isError } from "../../src/core/task/finding";
+import { originalPassage } from "../../src/core/task/question";
+import { runBatch } from "../../src/core/workflows/batch";
+import { startDraft } from "../../src/core/workflows/start-draft";
+import { REPOSITORY } from "../rigs/editor";
+import { startLlamaServer } from "../rigs/llama";
+import { startRay } from "../rigs/ray";
+import { readJsonLines, sharedPath } from "../support/files";
+
+/** The passages are chosen by rule: in each of these, the usable ones a quarter, half and three quarters through. */
+const FILES = [
+  "maths/d2l-convexity.md",
+  "maths/stacks-brauer.tex",
+  "maths/olp-non-enumerability.tex",
+  "science/physics-bernoulli.md",
+  "law/ideal-v-fidelity.txt",
+  "law/reagan-v-aiken.html",
+  "programming/cp-prefix-function.md",
+  "security/owasp-csrf.md",
+  "security/owasp-password-storage.html",
+  "security/rfc6749.txt",
+];
+const POSITIONS = [0.25, 0.5, 0.75];
+/** All 30 take a quarter of an hour on two cores, so they are for when GOLDEN_GOOSE_LONG is set. */
+const STRIDE = process.env.GOLDEN_GOOSE_LONG ? 1 : 5;
+const SETTINGS = { recipe: "balanced", optionCount: 9 } as const;
+
+const output = join(REPOSITORY, "test-output", "real-model");
+const dataset = new Dataset(join(output, "tasks.goose.jsonl"));
+
+async function chosenPassages() {
+  const drafts = [];
+  for (const file of FILES) {
+    const origin = { ...(await readDocumentFile(sharedPath("corpus", file))), path: file };
+    const usable = cutPassages(origin.document).filter((passage) => !skipReason(passage));
+    for (const share of POSITIONS)
+      drafts.push(startDraft(origin, usable[Math.floor(share * usable.length)], SETTINGS, drafts.length));
+  }
+  expect(new Set(drafts.map((draft) => draft.passage)).size).toBe(30);
+  return drafts.filter((_, index) => index % STRIDE === 0);
+}
+
+test("a real model makes valid tasks from at least half of the passages", { timeout: 60 * 60_000 }, async () => {
+  rmSync(output, { recursive: true, force: true });
+  mkdirSync(output, { recursive: true });
+  const waiting = await chosenPassages();
+  const server = await startLlamaServer({ slots: 2 });
+  onTestFinished(() => server.stop());
+
+  const log: string[] = [];
+  const started = Date.now();
+  const summary = await runBatch({ waiting, drafted: [] }, dataset, {
+    ...SETTINGS,
+    model: connectServer(server),
+    accept: true,
+    concurrency: 2,
+    onResult({ draft, outcome, cause }) {
+      log.push(`${draft.source.path}:${draft.source.line} ${outcome} ${cause ?? ""}`);
+      writeFileSync(join(output, "outcomes.txt"), log.join("\n"));
+    },
+  });
+  console.log(server.model, summary.counts, `in ${Math.round((Date.now() - started) / 1000)} s`);
+
+  expect(summary.stoppedBy).toBeUndefined();
+  const tasks = readJsonLines(dataset.path);
+  expect(tasks.length).toBeGreaterThanOrEqual(waiting.length / 2);
+  for (const task of tasks) {
+    expect(task.options).toHaveLength(9);
+    expect(checkTask(task).filter(isError)).toEqual([]);
+    expect(waiting.map((draft) => draft.passage)).toContain(originalPassage(task)!.passage);
+  }
+});
+
+test("the built command line trains on those tasks with real Ray and TRL", async () => {
+  const ray = await startRay();
+  onTestFinished(() => ray.stop());
+  const send = [
+    "send",
+    dataset.path,
+    "--trainer",
+    ray.url,
+    "--base-model",
+    ray.baseModel,
+    "--steps",
+    "2",
+    "--wait",
+    "--yes",
+  ];
+  const cheap = ["--group-size", "2", "--max-completion-tokens", "8"];
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [
+    join(REPOSITORY, "dist", "cli.js"),
+    ...send,
+    ...cheap,
+  ]);
+  writeFileSync(join(output, "training.log"), stderr + stdout);
+
+  expect(stdout).toMatch(/^golden-goose-\S+ SUCCEEDED$/m);
+  expect(stderr).toMatch(/"step": 2\b/);
+  const folder = /The trained model is in (.+) on the cluster/.exec(stdout)![1];
+  expect(existsSync(join(folder, "model.safetensors"))).toBe(true);
+});

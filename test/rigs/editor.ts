@@ -1,0 +1,94 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { chromium, type Page } from "playwright-core";
+import { name, version } from "../../package.json";
+import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
+
+export const REPOSITORY = resolve(__dirname, "..", "..");
+
+const QUIET_EDITOR = {
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.colorTheme": "Default Dark Modern",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.wordWrap": "on",
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
+};
+
+export interface Editor {
+  page: Page;
+  /** Host and port. */
+  authority: string;
+  /** Replaces the user's settings. */
+  configure(settings: object): void;
+  open(query: Record<string, string>): Promise<void>;
+  /** Where the editor keeps its logs and state. */
+  home: string;
+  stop(): Promise<void>;
+}
+
+/** code-server in an empty profile, with the packaged extension unless told otherwise, and a browser on it. */
+export async function startEditor(options: { settings?: object; install?: boolean } = {}): Promise<Editor> {
+  const home = scratchFolder("editor");
+  const bin = join(rigsFolder, "editor", "bin");
+  const env = {
+    HOME: home,
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    EXTENSIONS_GALLERY: "{}",
+    PATH: bin + delimiter + process.env.PATH,
+  };
+  const profile = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+  const configure = (settings: object) => {
+    for (const scope of ["User", "Machine"]) {
+      mkdirSync(join(home, "data", scope), { recursive: true });
+      writeFileSync(join(home, "data", scope, "settings.json"), JSON.stringify({ ...QUIET_EDITOR, ...settings }));
+    }
+  };
+  configure(options.settings ?? {});
+  if (options.install ?? true) {
+    const vsix = join(REPOSITORY, `${name}-${version}.vsix`);
+    execFileSync(join(bin, "code-server"), [...profile, "--install-extension", vsix], {
+      env: { ...process.env, ...env },
+      stdio: "pipe",
+    });
+  }
+
+  const authority = `127.0.0.1:${await freePort()}`;
+  const flags = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
+  const server = startProcess(
+    join(bin, "code-server"),
+    [...profile, ...flags, "--auth", "none", "--bind-addr", authority, "--ignore-last-opened"],
+    { env },
+  );
+  await waitFor("code-server", async () => (await fetch(`http://${authority}/healthz`)).ok, 60_000);
+
+  const browser = await chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
+  page.setDefaultTimeout(30_000);
+  page.on("dialog", (dialog) => void dialog.accept());
+  return {
+    page,
+    authority,
+    home,
+    configure,
+    async open(query) {
+      await page.goto(`http://${authority}/?${new URLSearchParams(query)}`);
+      await page.locator(".monaco-workbench .statusbar").waitFor();
+    },
+    async stop() {
+      await browser.close();
+      await server.stop();
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+}

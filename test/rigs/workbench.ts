@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+import { REPOSITORY } from "./editor";
+
+/** The editor as a user drives it. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get panel(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  button(text: string): Locator {
+    return this.panel.locator("vscode-button").filter({ hasText: new RegExp(`^\\s*${text}\\s*$`) });
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-list-item").filter({ hasText: text });
+  }
+
+  /** Types into the quick input and picks the entry with this text. It retries, as extensions load after the page. */
+  async quickPick(typed: string, entry: string): Promise<void> {
+    const row = this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: entry }).first();
+    for (let attempt = 0; ; attempt++) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.page.locator(".quick-input-box input").fill(typed, { timeout: 3000 });
+        return await row.click({ timeout: 4000 });
+      } catch (error) {
+        if (attempt === 8) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+
+  command(title: string): Promise<void> {
+    return this.quickPick(`>${title}`, title);
+  }
+
+  /** Opens a file in the first group, where the panel will not cover it. */
+  async openFile(name: string): Promise<void> {
+    await this.command("View: Focus First Editor Group");
+    await this.quickPick(name, name);
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  /** Selects from the start of one line to the end of another, by keyboard. */
+  async selectLines(first: number, last: number): Promise<void> {
+    await this.goTo(first);
+    await this.command("Set Selection Anchor");
+    await this.goTo(last, 100_000);
+    await this.command("Select from Anchor to Cursor");
+  }
+
+  async goTo(line: number, column = 1): Promise<void> {
+    await this.quickPick(`:${line}:${column}`, `${line}`);
+  }
+
+  /** Selects text through the find box. */
+  async selectText(text: string): Promise<void> {
+    await this.command("View: Focus First Editor Group");
+    await this.page.keyboard.press("Control+f");
+    await this.page.locator(".find-widget.visible textarea").first().fill(text);
+    await this.page
+      .locator(".find-widget.visible .matchesCount")
+      .filter({ hasText: /^1 of 1/ })
+      .waitFor();
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** Answers the input box with this title. */
+  async answer(title: RegExp, text: string): Promise<void> {
+    await this.page.locator(".quick-input-title").filter({ hasText: title }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Types into the panel's open field, in place of its text. */
+  async fillField(text: string): Promise<void> {
+    await this.panel.locator("vscode-text-area textarea").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: join(REPOSITORY, "test-output", `${name}.png`) });
+  }
+}

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { detectDomain } from "../../../src/core/authoring/detect-domain";
+
+test.each([
+  ["maths", "By the lemma, every finite subset is bounded."],
+  ["code", "The loop walks the array once, so the algorithm is linear."],
+  ["science", "As the velocity $v$ rises, the pressure $P$ in the fluid falls."],
+  ["security", "The attacker cannot read the cookie, so the token defeats CSRF."],
+  ["law", "The court held that the defendant owed no duty."],
+  ["general", "Prices rose, so people bought less bread."],
+])("%s: %s", (domain, text) => {
+  expect(detectDomain({ text, syntax: "markdown" })).toBe(domain);
+});
+
+test("the rest of the document decides for a passage that says little", () => {
+  const document = "The court heard the appellant. ".repeat(10);
+  expect(detectDomain({ text: "That cannot be right, for he had notice.", syntax: "plain" }, document)).toBe("law");
+});

@@ -1,0 +1,187 @@
+import { execFile } from "node:child_process";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { beforeEach, describe, expect, test } from "vitest";
+import { Dataset } from "../../../src/core/dataset/dataset";
+import { readRows } from "../../../src/core/dataset/rows";
+import { accept, openDrafts, reject, undoAccept, undoReject } from "../../../src/core/workflows/review";
+import { numberedTask, opinionDraft } from "../../support/drafts";
+import { readJsonLines, temporaryFolder } from "../../support/files";
+
+let folder: string;
+let path: string;
+let dataset: Dataset;
+beforeEach(() => {
+  folder = temporaryFolder();
+  path = join(folder, "tasks.goose.jsonl");
+  dataset = new Dataset(path);
+});
+
+const line = (number: number) => JSON.stringify(numberedTask(number));
+const ids = () => readJsonLines(path).map((task) => task.id);
+
+async function rowsIn(file: string) {
+  const rows = [];
+  for await (const row of readRows(file)) rows.push(row);
+  return rows;
+}
+
+describe("adding", () => {
+  test("CJK text and emoji are written as themselves", async () => {
+    await dataset.add({ question: "快速排序 [MASK] 😀", options: ["是", "否"], answer: "A" });
+    expect(readFileSync(path, "utf8")).toBe('{"question":"快速排序 [MASK] 😀","options":["是","否"],"answer":"A"}\n');
+  });
+
+  test("a torn last line is kept, and does not swallow the next task", async () => {
+    writeFileSync(path, `${line(1)}\n${line(2).slice(0, 50)}`);
+    await dataset.add(numberedTask(3));
+    expect(readFileSync(path, "utf8")).toBe(`${line(1)}\n${line(2).slice(0, 50)}\n${line(3)}\n`);
+    expect(await dataset.index()).toMatchObject({ taskCount: 2, brokenLines: [2] });
+  });
+
+  test("a retry adds nothing, and the same task under another id is refused", async () => {
+    await dataset.add(numberedTask(1));
+    await dataset.add(numberedTask(1));
+    await expect(dataset.add({ ...numberedTask(1), id: "twin" })).rejects.toThrow("already on line 1");
+    expect(ids()).toEqual(["task-1"]);
+  });
+
+  test.each<[string, () => void, string]>([
+    ["read-only", () => (writeFileSync(path, `${line(1)}\n`), chmodSync(path, 0o444)), "is read-only"],
+    ["from a newer version", () => writeFileSync(path, '{"version": 2, "prompt": "?"}\n'), "format version 2"],
+    ["UTF-16", () => writeFileSync(path, `\ufeff${line(1)}\n`, "utf16le"), "saved as UTF-16"],
+  ])("a dataset that is %s is left untouched", async (_, prepare, cause) => {
+    prepare();
+    const before = readFileSync(path);
+    await expect(dataset.add(numberedTask(2))).rejects.toThrow(cause);
+    await expect(dataset.remove("task-1")).rejects.toThrow(cause);
+    expect(readFileSync(path)).toEqual(before);
+  });
+
+  test("a folder, or a document named by mistake, is refused", async () => {
+    mkdirSync(path);
+    await expect(dataset.add(numberedTask(1))).rejects.toThrow("is a folder");
+    writeFileSync(join(folder, "book.md"), "# My book\n");
+    await expect(new Dataset(join(folder, "book.md")).add(numberedTask(1))).rejects.toThrow(
+      "something other than tasks",
+    );
+  });
+
+  test("the lock of a writer that died is taken over", async () => {
+    mkdirSync(`${path}.lock`);
+    utimesSync(`${path}.lock`, 0, 0);
+    await dataset.add(numberedTask(1));
+    expect(ids()).toEqual(["task-1"]);
+  });
+
+  test("processes that add and remove at once keep every row", async () => {
+    const writer = join(folder, "writer.cjs");
+    const contents = `
+      import { Dataset } from "./src/core/dataset/dataset";
+      const [path, name] = process.argv.slice(2);
+      const dataset = new Dataset(path);
+      (async () => {
+        for (let n = 0; n < 30; n++) {
+          await dataset.add({ id: name + n, question: name + n + " [MASK]", options: ["a", "b"], answer: "A" });
+          if (n % 3 === 0) await dataset.remove(name + n);
+        }
+      })();`;
+    await build({ stdin: { contents, resolveDir: process.cwd() }, bundle: true, platform: "node", outfile: writer });
+    const names = ["a", "b", "c"];
+    await Promise.all(names.map((name) => promisify(execFile)(process.execPath, [writer, path, name])));
+    const expected = names.flatMap((name) => [...Array(30).keys()].filter((n) => n % 3).map((n) => name + n));
+    expect(ids().toSorted()).toEqual(expected.toSorted());
+  });
+});
+
+test("removing keeps every other byte: broken lines, unknown fields, line ends", async () => {
+  const before = `\ufeff{"question":"[MASK]","options":["a","b"],"answer":"A", "mine":1e400,"note":"task-1"}\r\nnot json\n\n`;
+  writeFileSync(path, `${before}${line(1)}\n${line(2)}`);
+  expect([await dataset.remove("task-1"), await dataset.remove("task-1")]).toEqual([true, false]);
+  expect(readFileSync(path, "utf8")).toBe(before + line(2));
+});
+
+test("a dataset behind a link stays behind it", async () => {
+  writeFileSync(join(folder, "real.jsonl"), `${line(1)}\n${line(2)}\n`);
+  symlinkSync("real.jsonl", path);
+  await dataset.remove("task-1");
+  expect([readlinkSync(path), ids()]).toEqual(["real.jsonl", ["task-2"]]);
+});
+
+test("the index follows appends and rewrites by other programs", async () => {
+  const known = async () => [...(await dataset.index()).ids];
+  await dataset.add(numberedTask(1));
+  expect(await known()).toEqual(["task-1"]);
+  appendFileSync(path, `${line(2)}\n`);
+  expect(await known()).toEqual(["task-1", "task-2"]);
+  writeFileSync(path, [3, 4, 5].map((number) => `${line(number)}\n`).join(""));
+  expect(await known()).toEqual(["task-3", "task-4", "task-5"]);
+  expect((await dataset.tasksFrom("opinion.txt")).map((task) => task.id)).toEqual(["task-3", "task-4", "task-5"]);
+});
+
+test("rows made elsewhere are read, and other lines are named with their cause", async () => {
+  const foreign = '{"question":"[MASK]","options":["a","b"],"answer":"A","id":7,"source":"web","domain":"stem"}';
+  writeFileSync(
+    path,
+    Buffer.concat([
+      Buffer.from(`${foreign}\n\n[1]\n{"question":"?","answer":"A"}\n`),
+      Buffer.from('"caf\xe9"', "latin1"),
+    ]),
+  );
+  expect(await rowsIn(path)).toMatchObject([
+    { line: 1, task: { id: "7", answer: "A" } },
+    { line: 3, problem: expect.stringContaining("not a JSON object") },
+    { line: 4, problem: expect.stringContaining('"options"') },
+    { line: 5, problem: expect.stringContaining("not UTF-8") },
+  ]);
+});
+
+describe("drafts", () => {
+  const waiting = () => openDrafts(new Dataset(path));
+
+  test("accepting and undoing move a task between the journal and the dataset", async () => {
+    const draft = opinionDraft();
+    await dataset.drafts.set(draft.id, draft);
+    await accept(dataset, draft, "person");
+    expect([ids(), await waiting()]).toEqual([[draft.id], []]);
+    await undoAccept(dataset, draft);
+    expect([ids(), await waiting()]).toEqual([[], [draft]]);
+  });
+
+  test("a rejection is remembered by passage, until it is undone", async () => {
+    const draft = opinionDraft();
+    await reject(dataset, draft);
+    expect((await dataset.outcomes.all()).get(draft.source.hash!)).toMatchObject({ outcome: "rejected" });
+    await undoReject(dataset, draft);
+    expect([(await dataset.outcomes.all()).size, await waiting()]).toEqual([0, [draft]]);
+  });
+
+  test("a draft that cannot be accepted stays a draft", async () => {
+    const draft = opinionDraft({ context: "See [MASK]." });
+    await dataset.drafts.set(draft.id, draft);
+    await expect(accept(dataset, draft, "person")).rejects.toThrow("has [MASK] 2 times");
+    expect([ids(), await waiting()]).toEqual([[], [draft]]);
+  });
+
+  test("a long journal is compacted, and keeps even what it cannot read", async () => {
+    const draft = opinionDraft();
+    const journal = join(dataset.workFolder, "drafts.jsonl");
+    await dataset.drafts.set(draft.id, draft);
+    writeFileSync(journal, `${readFileSync(journal, "utf8").repeat(600)}{"torn`);
+    await dataset.drafts.set(draft.id, { ...draft, context: "Latest" });
+    expect(readFileSync(journal, "utf8").split("\n")).toHaveLength(4);
+    expect(readFileSync(journal, "utf8")).toMatch(/^\{"torn\n/);
+    expect(await waiting()).toMatchObject([{ context: "Latest" }]);
+  });
+});
