@@ -13,5 +13,5 @@ def say(message: str) -> None:
     print(message, flush=True)
 
 
-def report(**fields: str | float) -> None:
+def report(**fields: object) -> None:
     say(f"{TAG} {json.dumps(fields)}")
