@@ -32,6 +32,12 @@ const LATEX_STATEMENT = new RegExp(String.raw`^\\begin\{(?:${STATEMENTS}|thm|lem
 const LATEX_PROOF = /^\\begin\{(?:proof|solution)\}/;
 const STATEMENT = new RegExp(String.raw`^[*_]{0,2}(?:${STATEMENTS})(?: [\d.]+)?(?:[*_.:]| \()`, "i");
 const PROOF = /^[*_]{0,2}(?:proof|solution)[*_.:]/i;
+
+export const opensStatement = (block: string, syntax: Syntax): boolean =>
+  (syntax === "latex" ? LATEX_STATEMENT : STATEMENT).test(block);
+export const opensProof = (block: string, syntax: Syntax): boolean =>
+  (syntax === "latex" ? LATEX_PROOF : PROOF).test(block);
+
 const END_OF_PROOF = /(?:[∎□■]|\\(?:blacksquare|square|Box|qed)\b|\bQ\.?E\.?D\b)\W*$/;
 /** Outside LaTeX a proof often has no end mark. It is taken to run on to the next heading, or to this length. */
 const USUAL_PROOF_LENGTH = 1500;

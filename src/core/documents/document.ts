@@ -15,6 +15,15 @@ export interface CleanDocument {
   blocks: Block[];
   /** Stretches that read as one, such as a worked example or a theorem with its proof. In order, not overlapping. */
   groups: Range[];
+  title?: string;
+  /** The author's LaTeX macros in KaTeX's form, such as `"\\R": "\\mathbb{R}"`. */
+  macros?: Record<string, string>;
+  /** Where each LaTeX `\label` stood, in clean offsets. */
+  labels?: ReadonlyMap<string, number>;
+  /** Where each page starts, in clean offsets. */
+  pageStarts?: number[];
+  /** What could not be read, such as scanned pages, as sentences for the user. */
+  warnings?: string[];
   /** Where a range of the clean text stands in the original. */
   toSource(range: Range): Range;
   /** The clean text that a range of the original covers. Empty where it covers only dropped markup. */
@@ -29,4 +38,16 @@ export interface Passage extends Range {
   codeLanguage?: string;
   /** The nearest heading above it. */
   section?: string;
+  /** The page that it starts on, from 1. */
+  page?: number;
+  /** What a student needs and the passage lacks: where it is from, and any statement that it proves or cites. */
+  context?: string;
+  /** The document's macros that the passage and its context use. */
+  macros?: Record<string, string>;
+}
+
+/** `source` is the text that the document's map points into. For PDF, DOCX and EPUB it is the clean text itself. */
+export interface DocumentFile {
+  document: CleanDocument;
+  source: string;
 }

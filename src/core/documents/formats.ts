@@ -69,10 +69,31 @@ const code = (codeLanguage: string): DocumentFormat => ({ reader: "code", codeLa
 const BY_EXTENSION = new Map([...index(PROSE_EXTENSIONS, prose), ...index(CODE_EXTENSIONS, code)]);
 const BY_LANGUAGE = new Map(index(PROSE_LANGUAGES, prose));
 
-/** Undefined for a kind of file that no reader knows. */
+const extensionOf = (path: string): string => /\.([^./\\]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+
+/** Undefined unless the file is one text that a reader knows. */
 export function formatOfPath(path: string): DocumentFormat | undefined {
-  return BY_EXTENSION.get(/\.([^./\\]+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
+  return BY_EXTENSION.get(extensionOf(path));
 }
+
+const PACKAGES = ["pdf", "docx", "epub"] as const;
+export type PackageKind = (typeof PACKAGES)[number];
+export type RecordKind = "json-lines" | "csv" | "parquet";
+
+export const packageKindOf = (path: string): PackageKind | undefined =>
+  PACKAGES.find((kind) => kind === extensionOf(path));
+
+export function recordKindOf(path: string): RecordKind | undefined {
+  if (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(path)) return "json-lines";
+  if (/\.[ct]sv(?:\.gz)?$/i.test(path)) return "csv";
+  return extensionOf(path) === "parquet" ? "parquet" : undefined;
+}
+
+/** Whether the file's text has to be unpacked before an editor can show it. */
+export const isPackaged = (path: string): boolean => packageKindOf(path) !== undefined;
+
+export const isReadable = (path: string): boolean =>
+  (formatOfPath(path) ?? packageKindOf(path) ?? recordKindOf(path)) !== undefined;
 
 /** The editor says "plaintext" of any language that it has no extension for, so there the path decides. */
 export function formatOfLanguage(languageId: string, path?: string): DocumentFormat {

@@ -1,13 +1,17 @@
 import { findAtoms } from "../task/markup";
 import { cut, type Range, shift } from "../task/range";
+import { contextOf } from "./context";
 import type { Block, CleanDocument, Passage } from "./document";
+import { macrosUsedIn } from "./macros";
 import { firstIndex } from "./mapped-text";
+import { headingsOver, pageAt } from "./outline";
 import { splitUnits } from "./sentences";
-import { headingOf, isFrame, LIST_MARKER } from "./structure";
-import { estimateTokens, hide, indentOf, isBlank, linesOf } from "./text";
+import { isFrame, LIST_MARKER } from "./structure";
+import { estimateTokens, hide, indentOf, linesOf } from "./text";
 
 /** Sizes in tokens. The largest leaves a 4,096-token context room for instructions, numbering and the longer reply. */
 export const MAX_PASSAGE_TOKENS = 1600;
+export const MAX_WITH_CONTEXT_TOKENS = 1700;
 /** For the parts of something that was too large to keep whole. */
 const PART_TOKENS = 1000;
 const USUAL_TOKENS = 550;
@@ -25,35 +29,28 @@ interface Piece extends Range {
 export function cutPassages(document: CleanDocument): Passage[] {
   const pieces = piecesOf(document);
   const parts = runsOf(pieces, BOND.group).flatMap((run) => pack(run, BOND.paragraph));
-  const sections = sectionsOf(document);
-  return absorbScraps(document, parts).map((part) => passageAt(document, part, sections));
-}
-
-type Sections = (Range & { title: string | undefined })[];
-
-function sectionsOf({ blocks, text, syntax }: CleanDocument): Sections {
-  return blocks
-    .filter((block) => block.kind === "heading")
-    .map((block) => ({ ...block, title: headingOf(cut(text, block), syntax) }));
+  return absorbScraps(document, parts).map((part) => passageAt(document, part));
 }
 
 /** The passage that a range of the clean text makes. */
-export function passageAt(document: CleanDocument, range: Range, sections = sectionsOf(document)): Passage {
-  const { text, syntax, codeLanguage } = document;
-  let index = firstIndex(sections.length, (at) => (sections[at]?.start ?? 0) > range.start) - 1;
-  // A passage that opens with a stack of headings belongs to the last of them.
-  for (let next = sections[index + 1]; next && next.end <= range.end; next = sections[++index + 1]) {
-    if (!isBlank(text.slice(sections[index]?.end ?? 0, next.start))) break;
-  }
-  const section = sections[index]?.title;
+export function passageAt(document: CleanDocument, range: Range): Passage {
   const { start, end } = range;
+  const { syntax, codeLanguage } = document;
+  const text = cut(document.text, range);
+  const section = headingsOver(document, range).at(-1)?.title;
+  const page = pageAt(document, start);
+  const context = contextOf(document, range, MAX_WITH_CONTEXT_TOKENS - estimateTokens(text));
+  const macros = document.macros && macrosUsedIn(`${context} ${text}`, document.macros);
   return {
     start,
     end,
-    text: cut(text, range),
+    text,
     syntax,
     ...(codeLanguage && { codeLanguage }),
     ...(section && { section }),
+    ...(page && { page }),
+    ...(context && { context }),
+    ...(macros && { macros }),
   };
 }
 

@@ -2,7 +2,7 @@ import { type Atom, findAtoms, type Syntax } from "../task/markup";
 import { cut, type Range, shift, trim } from "../task/range";
 import { isAbbreviation } from "./abbreviations";
 import { headingOf, isFrame, LIST_MARKER } from "./structure";
-import { endsSentence, hide, HIDDEN, HIDDEN_DISPLAY, isBlank, type Line, linesOf } from "./text";
+import { endsSentence, hide, HIDDEN, HIDDEN_DISPLAY, indentOf, isBlank, type Line, linesOf } from "./text";
 
 /** What a model points at by number: sentences in prose, and lines in code. Headings and labels are in no unit. */
 export function splitUnits(text: string, syntax: Syntax): Range[] {
@@ -53,6 +53,7 @@ const LEAD_IN = /^\s*(?:> ?|: |\\begin\{[^}]*\}(?:\[[^\]]*\])?|(\*\*|\*)\p{L}+(?
 function proseUnits(text: string, lines: Line[], syntax: Syntax): Range[] {
   const units: Range[] = [];
   let leading: Range | undefined;
+  let afterFormula = false;
   lines.forEach((line, index) => {
     if (isBlank(line.text)) return;
     const alone = isBlank(lines[index - 1]?.text ?? "") && isBlank(lines[index + 1]?.text ?? "");
@@ -60,6 +61,7 @@ function proseUnits(text: string, lines: Line[], syntax: Syntax): Range[] {
     const written = cut(text, line).trim();
     if (isFrame(written, syntax) || (mayHead && headingOf(written, syntax) !== undefined)) {
       leading = undefined;
+      afterFormula = false;
       return;
     }
     let from = LEAD_IN.exec(line.text)?.[0].length ?? 0;
@@ -68,14 +70,25 @@ function proseUnits(text: string, lines: Line[], syntax: Syntax): Range[] {
     const sentences = body.startsWith("|") ? [trim(body, { start: 0, end: body.length })] : sentencesOf(body);
     for (const sentence of sentences) {
       const unit = shift(sentence, line.start + from);
-      if (leading && body[sentence.start] === HIDDEN_DISPLAY && sentence === sentences[0]) leading.end = unit.end;
-      else units.push((leading = unit));
+      const last = units.at(-1);
+      const first = sentence === sentences[0];
+      if (first && leading && body[sentence.start] === HIDDEN_DISPLAY) leading.end = unit.end;
+      else if (first && last && afterFormula && from <= indentOf(line.text) && resumes(cut(text, last), body)) {
+        last.end = unit.end;
+        leading = last;
+      } else units.push((leading = unit));
       const tail = text.slice(Math.max(unit.start, unit.end - 40), unit.end);
       if (endsSentence(tail.replace(/(?:\$\$|\\\]|\\end\{[^}]*\})$/, ""))) leading = undefined;
     }
+    afterFormula = body.trimEnd().endsWith(HIDDEN_DISPLAY);
   });
   return units;
 }
+
+/** Whether the line after a display formula carries on the formula's sentence, as "where …" does. */
+const resumes = (sentence: string, line: string): boolean =>
+  /^\s*(?:\(?\p{Ll}|[,;，]|其中|式中)/u.test(line) ||
+  /[,，](?:\s|\$\$|\\\]|\\end\{[^}]*\})*$/.test(sentence.slice(-60));
 
 const CLOSERS = String.raw`["'”’»)\]}」』）*_]`;
 const STOP = new RegExp(

@@ -14,6 +14,18 @@ export function headingOf(line: string, syntax: Syntax): string | undefined {
   return syntax === "plain" && isPlainHeading(line) ? line : undefined;
 }
 
+const LATEX_LEVELS = ["title", "part", "chapter", "section", "subsection", "subsubsection"];
+
+/** How deep a heading lies. Only the order of the numbers means anything. */
+export function headingLevel(line: string, syntax: Syntax): number {
+  if (syntax === "markdown") return line.search(/[^#]/);
+  if (syntax === "latex") return LATEX_LEVELS.findLastIndex((level) => /^\\\w+/.exec(line)?.[0].endsWith(level));
+  const number = SECTION_NUMBER.exec(line)?.[0];
+  // "2.1" lies under "2.", and so does a heading with no number, unless it is in capitals.
+  if (number) return number.trim().split(".").filter(Boolean).length;
+  return line === line.toUpperCase() ? 1 : 9;
+}
+
 function isPlainHeading(line: string): boolean {
   if (line.length > 90 || /[.,;:!?]["')]?$|[=|{}<>]|\.{3}| {3}/.test(line)) return false;
   if (/^(?:Figure|Fig\.|Table) \d/.test(line)) return false;
