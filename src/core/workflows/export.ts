@@ -1,0 +1,97 @@
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { Dataset } from "../dataset/dataset";
+import { type CardFacts, datasetCard, SOURCE_TEXT_NOTICE } from "../dataset/export/card";
+import { assertReplaceable, CARD_FILE, replaceFiles } from "../dataset/export/folder";
+import { type ExportFormat, exportRow, FORMAT_NAMES } from "../dataset/export/formats";
+import { Profile, type Tally } from "../dataset/export/profile";
+import { type Split, SPLITS } from "../dataset/splits";
+import { GooseError } from "../errors";
+import { TASK_RULES } from "../quality/check-task";
+import { plural } from "../task/text";
+import {
+  describeTrainingSet,
+  LEFT_OUT_KINDS,
+  type SelectionOptions,
+  selectTrainingSet,
+  type TrainingSet,
+} from "./training-set";
+
+const PROGRESS_EVERY = 10_000;
+
+export interface ExportOptions extends SelectionOptions {
+  format: ExportFormat;
+  folder: string;
+  /** Holds reward.py. */
+  trainerFolder: string;
+  /** Replaces files with an export's names even if no export wrote them. */
+  overwrite?: boolean;
+  onProgress?: (message: string) => void;
+}
+
+export interface Export {
+  folder: string;
+  format: ExportFormat;
+  set: TrainingSet;
+}
+
+/** Writes both splits, the reward function and the card. Nothing else in the folder is touched. */
+export async function exportTo(dataset: Dataset, options: ExportOptions): Promise<Export> {
+  const { format, onProgress } = options;
+  const folder = resolve(options.folder);
+  await assertReplaceable(folder, dataset.path, options.overwrite);
+  const reward = await readReward(options.trainerFolder);
+  onProgress?.("Checking and splitting the tasks");
+  const set = await selectTrainingSet(dataset, options);
+
+  const profile = new Profile();
+  let written = 0;
+  async function* lines(split: Split): AsyncGenerator<string> {
+    let index = 0;
+    for await (const task of set.tasks(split)) {
+      profile.add(task, split);
+      yield `${JSON.stringify(exportRow(format, task, { split, index: index++ }))}\n`;
+      if (++written % PROGRESS_EVERY === 0) onProgress?.(`Written ${plural(written, "task")}`);
+    }
+  }
+  await replaceFiles(folder, async (write) => {
+    for (const split of SPLITS) await write(`${split}.jsonl`, lines(split));
+    await write("reward.py", [reward]);
+    await write(CARD_FILE, [datasetCard({ datasetPath: dataset.path, format, profile, ...factsOf(set, options) })]);
+  });
+  return { folder, format, set };
+}
+
+/** What was written, in one line, and then the details. */
+export function describeExport({ folder, format, set }: Export): [headline: string, ...details: string[]] {
+  const total = set.counts.train + set.counts.validation;
+  return [
+    `Exported ${plural(total, "task")} to ${folder} in the ${FORMAT_NAMES[format]} format.`,
+    ...describeTrainingSet(set),
+    ...(set.secrets.length > 0
+      ? ["The possible secrets ARE IN THE EXPORT. Remove or dismiss each, and export again before you share it."]
+      : []),
+    `${SOURCE_TEXT_NOTICE}: share the export only with those who may read the sources.`,
+  ];
+}
+
+function factsOf(set: TrainingSet, options: ExportOptions): Omit<CardFacts, "datasetPath" | "format" | "profile"> {
+  const leftOut: Tally = new Map();
+  for (const { kind } of set.leftOut) leftOut.set(LEFT_OUT_KINDS[kind], (leftOut.get(LEFT_OUT_KINDS[kind]) ?? 0) + 1);
+  return {
+    counts: set.counts,
+    splitBy: set.splitBy,
+    rules: TASK_RULES.map(({ name }) => name),
+    setFindings: set.findings.map(({ rule }) => rule),
+    leftOut,
+    errorsIncluded: options.includeErrors === true,
+    secretCount: set.secrets.length,
+  };
+}
+
+function readReward(trainerFolder: string): Promise<string> {
+  const path = join(trainerFolder, "reward.py");
+  return readFile(path, "utf8").catch((error: unknown) => {
+    throw new GooseError(`The reward function ${path} is missing. Install Golden Goose again.`, { cause: error });
+  });
+}
