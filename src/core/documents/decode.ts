@@ -29,7 +29,7 @@ function looksBinary(text: string): boolean {
 }
 
 /** By the byte-order mark, or else by the zero that is half of every ASCII character. */
-function utf16Order(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
+export function utf16Order(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
   const mark = bytes.toString("hex", 0, 2);
   const sample = bytes.subarray(0, SAMPLE_BYTES);
   const zeros = (parity: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;

@@ -1,5 +1,5 @@
 export interface DocumentFormat {
-  reader: "plain" | "markdown" | "html" | "latex" | "code";
+  reader: "plain" | "markdown" | "html" | "restructured" | "notebook" | "latex" | "code";
   codeLanguage?: string;
 }
 
@@ -7,6 +7,8 @@ const PROSE_EXTENSIONS = {
   plain: "txt text",
   markdown: "md markdown mdown mkd mdx rmd qmd",
   html: "html htm xhtml",
+  restructured: "rst rest",
+  notebook: "ipynb",
   latex: "tex ltx latex",
 };
 
@@ -52,9 +54,10 @@ const CODE_EXTENSIONS = {
 };
 
 const PROSE_LANGUAGES = {
-  plain: "plaintext restructuredtext asciidoc org log git-commit",
+  plain: "plaintext asciidoc org log git-commit",
   markdown: "markdown mdx rmd quarto",
   html: "html xhtml",
+  restructured: "restructuredtext",
   latex: "latex tex",
 };
 

@@ -20,7 +20,7 @@ const DEFINITION = new RegExp(
 );
 
 /** The group in braces that opens at an offset: its content, and where it ends. */
-export function groupAt(text: string, start: number): { content: string; end: number } | undefined {
+export function bracedAt(text: string, start: number): { content: string; end: number } | undefined {
   if (text[start] !== "{") return undefined;
   let depth = 0;
   for (let at = start; at < Math.min(text.length, start + LONGEST_BODY); at++) {
@@ -44,9 +44,9 @@ export function findDefinitions(text: string): Definition[] {
       definitions.push({ start, end: start + match[0].length, name: alias, body, yields: false });
       continue;
     }
-    const first = groupAt(text, start + match[0].length);
+    const first = bracedAt(text, start + match[0].length);
     if (!first) continue;
-    const second = command === "DeclarePairedDelimiter" ? groupAt(text, first.end) : undefined;
+    const second = command === "DeclarePairedDelimiter" ? bracedAt(text, first.end) : undefined;
     let body: string | undefined = first.content
       .replace(/\s+/g, " ")
       .replace(/\\xspace\b/g, "")

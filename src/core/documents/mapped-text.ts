@@ -16,6 +16,10 @@ export interface MappedText {
 export interface Reading {
   clean: MappedText;
   groups?: Range[];
+  title?: string;
+  macros?: Record<string, string>;
+  /** In offsets of the clean text. */
+  labels?: Map<string, number>;
 }
 
 /** One step of a reader: the edits that it wants made to the text so far. */

@@ -26,10 +26,17 @@ interface Piece extends Range {
 }
 
 /** Cuts along the document's structure. Every character but white space is in exactly one passage. */
-export function cutPassages(document: CleanDocument): Passage[] {
+export const cutPassages = (document: CleanDocument): Passage[] => [...passagesOf(document)];
+
+/** The same, one at a time. `gaps` are the offsets at which another file's text belongs, which no passage should span. */
+export function* passagesOf(document: CleanDocument, gaps: number[] = []): Generator<Passage> {
   const pieces = piecesOf(document);
+  for (const gap of gaps) {
+    const next = pieces[firstIndex(pieces.length, (at) => (pieces[at]?.end ?? 0) > gap)];
+    if (next && next.start >= gap && !groupAt(document.groups, { start: gap - 2, end: gap })) next.bond = BOND.section;
+  }
   const parts = runsOf(pieces, BOND.group).flatMap((run) => pack(run, BOND.paragraph));
-  return absorbScraps(document, parts).map((part) => passageAt(document, part));
+  for (const part of absorbScraps(document, parts)) yield passageAt(document, part);
 }
 
 /** The passage that a range of the clean text makes. */

@@ -1,59 +1,69 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { codeOf, GooseError, messageOf } from "../errors";
-import { decode } from "./decode";
-import type { CleanDocument } from "./document";
-import { type DocumentFormat, formatOfPath } from "./formats";
+import { GooseError } from "../errors";
+import type { DocumentFile } from "./document";
+import { checkFile, emptyFile, explainFailure, MAX_PACKAGE_BYTES, readTextFile } from "./files";
+import { formatOfPath, packageKindOf, recordKindOf } from "./formats";
+import { type Part, readLatexProject } from "./latex-project";
+import { readPackage } from "./read-package";
 import { readText } from "./read";
 import { isBlank } from "./text";
 
-const MEGABYTE = 1024 * 1024;
-export const MAX_FILE_BYTES = 50 * MEGABYTE;
-const KINDS = "plain text, Markdown, HTML, LaTeX or source code";
+export { MAX_FILE_BYTES } from "./files";
 
-/** `source` is the decoded text that the document's map points into. */
-export async function readDocumentFile(path: string): Promise<{ document: CleanDocument; source: string }> {
-  const { bytes, format } = await load(path).catch((error: unknown) => {
-    throw explain(path, error);
-  });
-  const decoded = decode(bytes);
-  if ("problem" in decoded) {
-    throw new GooseError(
-      decoded.problem === "binary"
-        ? `${path} holds binary data, not text. Save it as ${KINDS}.`
-        : `${path} is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.`,
-    );
-  }
-  const source = decoded.text;
-  if (isBlank(source)) throw new GooseError(`${path} is empty. Choose a file with text in it.`);
-  const document = readText(source, format);
-  if (isBlank(document.text)) {
-    throw new GooseError(`${path} has no text, only markup such as scripts, images or comments. Choose another file.`);
-  }
+/** One file as a document. A LaTeX file has the macros of the files that it pulls in, but not their text. */
+export async function readDocumentFile(path: string, signal?: AbortSignal): Promise<DocumentFile> {
+  const { document, source } = await readDocumentParts(path, signal);
   return { document, source };
 }
 
-async function load(path: string): Promise<{ bytes: Buffer; format: DocumentFormat }> {
-  const stats = await stat(path);
-  if (!stats.isFile()) throw new GooseError(`${path} is not a file. Choose a document.`);
-  const format = formatOfPath(path);
-  if (!format) {
-    const kind = extname(path) ? `${extname(path)} files` : "files without an extension";
-    throw new GooseError(`${path} cannot be read: ${kind} are not supported. Save it as ${KINDS}.`);
-  }
-  if (stats.size > MAX_FILE_BYTES) {
-    const size = Math.ceil(stats.size / MEGABYTE);
-    throw new GooseError(
-      `${path} is too large: ${size} MB, and the limit is ${MAX_FILE_BYTES / MEGABYTE} MB. Split it.`,
-    );
-  }
-  return { bytes: await readFile(path), format };
+/** A document with the files that it pulls in. */
+export async function readDocumentParts(path: string, signal?: AbortSignal): Promise<Part> {
+  const part = await load(path, signal).catch((error: unknown) => {
+    throw explainFailure(path, error, signal);
+  });
+  if (hasText(part)) return part;
+  const causes = part.document.warnings?.join(" ");
+  throw new GooseError(
+    causes
+      ? `${path} has no text that can be read. ${causes}`
+      : `${path} has no text, only markup such as scripts, images or comments. Choose another file.`,
+  );
 }
 
-function explain(path: string, error: unknown): GooseError {
-  if (error instanceof GooseError) return error;
-  const code = codeOf(error);
-  if (code === "ENOENT" || code === "ENOTDIR") return new GooseError(`${path} does not exist. Check the path.`);
-  if (code === "EACCES" || code === "EPERM") return new GooseError(`${path} may not be read. Check its permissions.`);
-  return new GooseError(`${path} could not be read: ${messageOf(error)}`, { cause: error });
+const hasText = ({ document, inputs }: Part): boolean =>
+  !isBlank(document.text) || inputs.some(({ part }) => hasText(part));
+
+async function load(path: string, signal?: AbortSignal): Promise<Part> {
+  const kind = packageKindOf(path);
+  if (kind) {
+    await checkFile(path, MAX_PACKAGE_BYTES);
+    const document = await readPackage(kind, await readFile(path, { signal }), signal);
+    return { path, document, source: document.text, inputs: [] };
+  }
+  const format = formatOfPath(path);
+  if (!format) {
+    await checkFile(path);
+    throw new GooseError(`${path} ${whyUnsupported(path)}`);
+  }
+  const source = await readTextFile(path);
+  if (isBlank(source)) throw emptyFile(path);
+  if (format.reader === "latex") return readLatexProject(path, source, signal);
+  return { path, document: readText(source, format), source, inputs: [] };
+}
+
+const ADVICE: [RegExp, string][] = [
+  [/^\.(?:doc|odt|rtf|pages)$/, "Save it as DOCX."],
+  [/^\.(?:xlsx?|ods|numbers)$/, "Save it as CSV."],
+  [/^\.json$/, "Save its records as JSON Lines, one to a line, in a .jsonl file."],
+  [/^\.(?:zip|tar|gz|tgz|7z|zst)$/, "Unpack it first."],
+];
+
+function whyUnsupported(path: string): string {
+  if (recordKindOf(path)) return "holds records, not one document. Make tasks from the whole file instead.";
+  const extension = extname(path).toLowerCase();
+  const advice =
+    ADVICE.find(([pattern]) => pattern.test(extension))?.[1] ??
+    "Save it as PDF, DOCX, EPUB, HTML, Markdown, LaTeX or plain text.";
+  return `cannot be read: ${extension ? `${extension} files` : "files without an extension"} are not supported. ${advice}`;
 }

@@ -1,40 +1,124 @@
-import { resolve } from "node:path";
 import type { CleanDocument, Passage } from "../documents/document";
+import { recordKindOf, type RecordKind } from "../documents/formats";
+import type { Part } from "../documents/latex-project";
 import { pageLeftOut, parsePages, sectionLeftOut } from "../documents/left-out";
-import { headingsOver } from "../documents/outline";
+import { type Heading, headingsOver, nest } from "../documents/outline";
 import { pacer } from "../documents/pace";
-import { cutPassages } from "../documents/passages";
-import { readDocumentFile } from "../documents/read-file";
+import { MAX_WITH_CONTEXT_TOKENS, passagesOf } from "../documents/passages";
+import { readDocumentParts } from "../documents/read-file";
+import type { NamedColumns } from "../documents/records/columns";
+import { readRecords } from "../documents/records/read-records";
 import { skipReason } from "../documents/suitability";
+import { estimateTokens } from "../documents/text";
+import { GooseError } from "../errors";
 import { MASK } from "../task/row";
+import { isDatasetName } from "./find-documents";
 
 export interface Extracted {
+  /** The file that the passage is in, which for LaTeX may be one that the named file pulls in. */
   path: string;
   document: CleanDocument;
+  /** The text that the document's map points into. For a record, the text of its cell. */
   source: string;
   passage: Passage;
+  /** From 1. */
   record?: number;
+  /** Why no task should be made from it. */
   skip?: string;
 }
 
 export interface ExtractOptions {
-  columns?: { question?: string; solution?: string; text?: string };
+  columns?: NamedColumns;
+  /** Such as "1-12,300-". */
   skipPages?: string;
+  /** Words in a heading at any level, in any case. */
   skipSections?: string[];
+  /** Each warning names its file. */
   onWarning?: (text: string) => void;
   signal?: AbortSignal;
 }
 
+type Found = Extracted & { headings: Heading[] };
+
+/** Every passage of a file, in reading order. Throws a `GooseError` if the file cannot be read. */
 export async function* extractPassages(path: string, options: ExtractOptions = {}): AsyncGenerator<Extracted> {
   const pages = parsePages(options.skipPages ?? "");
   const pause = pacer(options.signal);
-  const { document, source } = await readDocumentFile(resolve(path));
-  for (const passage of cutPassages(document)) {
+  const kind = recordKindOf(path);
+  for await (const { headings, ...found } of kind ? inRecords(path, kind, options) : inDocument(path, options)) {
     await pause();
+    const { document, passage } = found;
     const skip =
       pageLeftOut(document, passage, pages) ??
-      sectionLeftOut(headingsOver(document, passage), options.skipSections ?? []) ??
-      (passage.text.includes(MASK) ? `The text itself contains ${MASK}.` : skipReason(passage));
-    yield { path, document, source, passage, ...(skip && { skip }) };
+      sectionLeftOut(headings, options.skipSections ?? []) ??
+      maskReason(passage) ??
+      found.skip ??
+      skipReason(passage);
+    yield skip ? { ...found, skip } : found;
   }
+}
+
+function maskReason({ text, context }: Passage): string | undefined {
+  const hasMask = text.includes(MASK) || context?.includes(MASK);
+  return hasMask ? `The text itself contains ${MASK}, which would read as a second gap.` : undefined;
+}
+
+async function* inDocument(path: string, { skipPages, onWarning, signal }: ExtractOptions): AsyncGenerator<Found> {
+  const part = await readDocumentParts(path, signal);
+  const { warnings = [], pageStarts } = part.document;
+  for (const warning of warnings) onWarning?.(`${path}: ${warning}`);
+  if (skipPages && !pageStarts) onWarning?.(`${path} has no page numbers, so no pages are left out of it.`);
+  yield* inPart(part, []);
+}
+
+/** Returns the headings in force at the part's end, since a section can go on in the next file. */
+function* inPart({ path, document, source, inputs }: Part, outer: Heading[]): Generator<Found, Heading[]> {
+  const waiting = [...inputs];
+  let headings = outer;
+  const passed = new Set<Heading>();
+  const reach = (start: number, end: number): void => {
+    const trail = headingsOver(document, { start, end });
+    const opened = trail.filter((heading) => !passed.has(heading));
+    headings = nest(headings, opened);
+    for (const heading of opened) passed.add(heading);
+  };
+  function* inputsUpTo(offset: number): Generator<Found> {
+    for (let next = waiting[0]; next && next.at <= offset; next = waiting[0]) {
+      waiting.shift();
+      reach(next.at - 1, next.at - 1);
+      headings = yield* inPart(next.part, headings);
+    }
+  }
+  for (const passage of passagesOf(
+    document,
+    inputs.map(({ at }) => at),
+  )) {
+    yield* inputsUpTo(passage.start);
+    reach(passage.start, passage.end);
+    const section = headings.at(-1)?.title;
+    yield { path, document, source, headings, passage: section ? { ...passage, section } : passage };
+  }
+  yield* inputsUpTo(Infinity);
+  return headings;
+}
+
+async function* inRecords(path: string, kind: RecordKind, options: ExtractOptions): AsyncGenerator<Found> {
+  if (isDatasetName(path)) throw new GooseError(`${path} is a dataset of tasks, not a source. Choose a document.`);
+  for await (const { document, source, record, question } of readRecords(path, kind, options)) {
+    if (question === undefined) {
+      for (const found of inPart({ path, document, source, inputs: [] }, [])) yield { ...found, record };
+      continue;
+    }
+    const { text, syntax } = document;
+    const passage = { start: 0, end: text.length, text, syntax, context: question };
+    const skip = pairReason(question, text);
+    yield { path, document, source, record, passage, headings: [], ...(skip && { skip }) };
+  }
+}
+
+function pairReason(question: string, solution: string): string | undefined {
+  if (question.includes(solution) && solution.length > 40) return "The question contains its solution.";
+  const tokens = Math.round(estimateTokens(question) + estimateTokens(solution));
+  if (tokens <= MAX_WITH_CONTEXT_TOKENS) return undefined;
+  return `Too long: question and solution take about ${tokens} tokens, and the limit is ${MAX_WITH_CONTEXT_TOKENS}.`;
 }

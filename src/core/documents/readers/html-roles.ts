@@ -20,6 +20,7 @@ const CHROME_CLASS =
 export function isChrome(element: HtmlElement, html: string): boolean {
   const { name, attributes } = element;
   if (NEVER_TEXT.has(name) || name === "footer" || "hidden" in attributes) return true;
+  if (/\b(?:noteref|footnote|pagebreak|toc)\b/.test(attributes["epub:type"] ?? "")) return true;
   if (name === "body" || name === "html") return false;
   const label = `${attributes.class ?? ""} ${attributes.id ?? ""}`;
   if (CHROME_ROLE.test(attributes.role ?? "") || (!/^h\d|section/.test(name) && CHROME_CLASS.test(label))) return true;

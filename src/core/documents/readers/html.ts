@@ -11,7 +11,14 @@ import { dropInvisibles, hideAtoms, hideCode, tidySpace } from "./tidy";
 export function readHtml(input: MappedText): Reading {
   const root = parseHtml(input.text);
   const { clean, groups } = convert(input, input.text, contentOf(root, input.text), false);
-  return { clean: runPasses(clean, (text) => dropInvisibles(hideCode(text, "markdown")), tidyMarkdown), groups };
+  const [title] = findElements(root, ({ name }) => name === "title" || name === "svg").filter(
+    ({ name }) => name !== "svg",
+  );
+  return {
+    clean: runPasses(clean, (text) => dropInvisibles(hideCode(text, "markdown")), tidyMarkdown),
+    groups,
+    title: title && textOf(title, input.text),
+  };
 }
 
 export const tidyMarkdown: Pass = (text) => tidySpace(hideAtoms(text, "markdown"));

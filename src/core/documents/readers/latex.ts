@@ -1,3 +1,4 @@
+import { bracedAt, collectMacros, findDefinitions } from "../macros";
 import { type Edit, type MappedText, type Pass, type Reading, replacing, runPasses } from "../mapped-text";
 import { headingOf, isFrame } from "../structure";
 import { HIDDEN_DISPLAY, indentOf, isBlank, jointBetween, linesOf } from "../text";
@@ -7,10 +8,30 @@ export function readLatex(input: MappedText): Reading {
   const tidy: Pass = (text) => tidySpace(hideAtoms(text, "latex"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "latex");
   const visible: Pass = (text) => dropInvisibles(hideCode(text, "latex"));
-  return {
-    clean: runPasses(input, visible, dropComments, keepBody, dropTypesetting, unwrapFormulas, unwrapProse, tidy),
-  };
+  const whole = runPasses(input, visible, dropComments);
+  const clean = runPasses(whole, keepBody, dropDefinitions, dropTypesetting, unwrapFormulas, unwrapProse, tidy);
+  const written = hideCode(whole.text, "latex");
+  const labels = Array.from(written.matchAll(/\\label\{([^{}]+)\}/g), ({ 1: label = "", index }): [string, number] => [
+    label,
+    clean.fromSource(whole.toSource({ start: index, end: index })).start,
+  ]);
+  return { clean, title: titleIn(written), macros: collectMacros(written), labels: new Map(labels) };
 }
+
+function titleIn(text: string): string | undefined {
+  const command = /\\title(?:\[[^\]]*\])?\s*(?=\{)/.exec(text);
+  const title = command && bracedAt(text, command.index + command[0].length)?.content;
+  return title
+    ?.replace(/\\(?:thanks|footnote)\{[^]*/, "")
+    .replace(/\\\\(?:\[[^\]]*\])?|\\(?:bf|sc|bfseries|[lL]arge|LARGE|[hH]uge)\b|~/g, " ");
+}
+
+const dropDefinitions: Pass = (text) =>
+  findDefinitions(hideCode(text, "latex")).map(({ start, end }) => ({
+    start,
+    end: text[end] === "\n" && (start === 0 || text[start - 1] === "\n") ? end + 1 : end,
+    text: "",
+  }));
 
 /** One scan from the left, since a comment can hold `\begin{verbatim}` and verbatim text can hold `%`. */
 const COMMENT_SCANNER = new RegExp(
@@ -34,6 +55,10 @@ function dropComments(text: string): Edit[] {
   });
 }
 
+/** The text at its own length, with spaces for its comments. */
+export const blankComments = (text: string): string =>
+  text.replace(COMMENT_SCANNER, (match, comment?: string) => (comment ? " ".repeat(match.length) : match));
+
 function keepBody(text: string): Edit[] {
   const hidden = hideCode(text, "latex");
   const begin = /\\begin\{document\}/.exec(hidden);
@@ -45,9 +70,10 @@ function keepBody(text: string): Edit[] {
 }
 
 const ARGUMENT = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;
-const WITH_ARGUMENT = "[a-z]*label|index|[vh]space|includegraphics|bibliography(?:style)?|input|include|usepackage";
-const BARE = `noindent|maketitle|tableofcontents|phantomsection|centering|newpage|clearpage|(?:small|med|big)skip`;
-const TYPESETTING = String.raw`\\(?:${WITH_ARGUMENT})\*?(?:\[[^\]\n]*\])?${ARGUMENT}|\\(?:${BARE})\b(?:\{\})?`;
+const WITH_ARGUMENT =
+  "[a-z]*label|index|[vh]space|includegraphics|bibliography(?:style)?|input|include|subfile|usepackage";
+const BARE = `noindent|maketitle|tableofcontents|phantomsection|centering|(?:front|main|back)matter|appendix|newpage|clearpage|(?:small|med|big)skip`;
+const TYPESETTING = String.raw`\\(?:${WITH_ARGUMENT})\*?(?:\[[^\]\n]*\])?${ARGUMENT}|\\(?:sub)?import\*?${ARGUMENT}${ARGUMENT}|\\input +[^\s{}\\]+|\\(?:${BARE})\b(?:\{\})?`;
 const TYPESETTING_SCANNER = new RegExp(String.raw`^[ \t]*(?:(?:${TYPESETTING})[ \t]*)+\n?|${TYPESETTING}`, "gm");
 
 /** A line that held nothing else goes too: a blank line in its place would end the paragraph or break the formula. */

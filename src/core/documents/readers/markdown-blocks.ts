@@ -14,6 +14,11 @@ export const dropFrontMatter: Pass = (text) =>
     "",
   );
 
+export function frontMatterTitle(text: string): string | undefined {
+  const frontMatter = text.slice(0, dropFrontMatter(text)[0]?.end ?? 0);
+  return /^title ?[:=] *(["']?)(\w.*|\P{ASCII}.*)\1$/mu.exec(frontMatter)?.[2];
+}
+
 const ADMONITION = /^(?:!!!|\?\?\?\+?|===) *(?=[\w"])([\w-]*)(?: [\w -]*)?(?:".*" *)?$/;
 
 /** MkDocs indents the body of a note, a proof or a tab, which standard Markdown would take for code. */

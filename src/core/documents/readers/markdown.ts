@@ -1,9 +1,10 @@
 import { type Edit, type MappedText, type Pass, rangeOf, type Reading, runPasses } from "../mapped-text";
 import { headingOf, isFrame, LIST_MARKER } from "../structure";
 import { hide, HIDDEN_DISPLAY, indentOf, isBlank, jointBetween, linesOf } from "../text";
+import { wordCrossReferences } from "./cross-references";
 import { readEmbeddedHtml, tidyMarkdown } from "./html";
 import { isHtmlTag } from "./html-roles";
-import { dropFrontMatter, normaliseBlocks, openAdmonitions } from "./markdown-blocks";
+import { dropFrontMatter, frontMatterTitle, normaliseBlocks, openAdmonitions } from "./markdown-blocks";
 import {
   dropAnnotations,
   dropEmptyEmphasis,
@@ -19,6 +20,7 @@ export function readMarkdown(input: MappedText): Reading {
   const blocks = runPasses(input, dropFrontMatter, openAdmonitions, normaliseBlocks, dropForeignAnnotations);
   const inline = runPasses(
     blocks,
+    wordCrossReferences,
     dropImagesAndComments,
     rejoinAfterMathml,
     dropEmptyEmphasis,
@@ -28,7 +30,11 @@ export function readMarkdown(input: MappedText): Reading {
   const { clean, groups } = readEmbeddedHtml(inline, hideAllButHtml(inline.text));
   const visible: Pass = (text) => dropInvisibles(hideCode(text, "markdown"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "markdown");
-  return { clean: runPasses(clean, visible, openQuotations, unwrapFormulas, unwrapProse, tidyMarkdown), groups };
+  return {
+    clean: runPasses(clean, visible, openQuotations, unwrapFormulas, unwrapProse, tidyMarkdown),
+    groups,
+    title: frontMatterTitle(input.text),
+  };
 }
 
 /** These swallow everything up to their closing tag, so a mere mention of one must stay text. */

@@ -1,0 +1,54 @@
+import { shift } from "../task/range";
+import type { CleanDocument } from "./document";
+import type { PackageKind } from "./formats";
+import { original } from "./mapped-text";
+import { pacer } from "./pace";
+import { assemble, readText, usableTitle } from "./read";
+import type { PdfText } from "./readers/pdf";
+
+/** A PDF, DOCX or EPUB has no text to point into but the clean one, so its map is the identity. */
+export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: AbortSignal): Promise<CleanDocument> {
+  if (kind === "pdf") {
+    const { readPdf } = await import("./readers/pdf");
+    const { text, title, pageStarts, unreadablePages } = await readPdf(bytes, signal);
+    const document = assemble({ clean: original(text), title }, "markdown");
+    return { ...document, pageStarts, warnings: describePages(unreadablePages) };
+  }
+  const { title, chapters, warnings } =
+    kind === "docx"
+      ? await (await import("./readers/word/docx")).readDocx(bytes)
+      : (await import("./readers/epub")).readEpub(bytes);
+  const pause = pacer(signal);
+  const groups = [];
+  let text = "";
+  for (const html of chapters) {
+    await pause();
+    const chapter = readText(html, { reader: "html" });
+    if (!chapter.text) continue;
+    if (text) text += "\n\n";
+    for (const group of chapter.groups) groups.push(shift(group, text.length));
+    text += chapter.text;
+  }
+  return { ...assemble({ clean: original(text), groups, title: usableTitle(title) }, "markdown"), warnings };
+}
+
+const CAUSES = {
+  scanned: "scanned, with no text layer",
+  garbled: "garbled, because the fonts do not say which letters they draw",
+};
+
+function describePages(unreadable: PdfText["unreadablePages"]): string[] {
+  return Object.entries(CAUSES).flatMap(([cause, words]) => {
+    const pages = unreadable.filter((entry) => entry.cause === cause).map(({ page }) => page);
+    if (pages.length === 0) return [];
+    const subject = pages.length === 1 ? `Page ${pages[0]} is` : `Pages ${listPages(pages)} are`;
+    return [`${subject} ${words}, and left out. Run OCR on the file to include ${pages.length === 1 ? "it" : "them"}.`];
+  });
+}
+
+/** Such as "1-3, 7". */
+function listPages(pages: number[]): string {
+  const firsts = pages.filter((page, index) => pages[index - 1] !== page - 1);
+  const lasts = pages.filter((page, index) => pages[index + 1] !== page + 1);
+  return firsts.map((first, index) => (first === lasts[index] ? first : `${first}-${lasts[index]}`)).join(", ");
+}
