@@ -7,9 +7,9 @@ import { type ExportFormat, exportRow, FORMAT_NAMES } from "../dataset/export/fo
 import { Profile, type Tally } from "../dataset/export/profile";
 import { type Split, SPLITS } from "../dataset/splits";
 import { GooseError } from "../errors";
-import { TASK_RULES } from "../quality/check-task";
 import { plural } from "../task/text";
 import {
+  DECISIVE_RULES,
   describeTrainingSet,
   LEFT_OUT_KINDS,
   type SelectionOptions,
@@ -81,7 +81,7 @@ function factsOf(set: TrainingSet, options: ExportOptions): Omit<CardFacts, "dat
   return {
     counts: set.counts,
     splitBy: set.splitBy,
-    rules: TASK_RULES.map(({ name }) => name),
+    rules: DECISIVE_RULES.map(({ name }) => name),
     setFindings: set.findings.map(({ rule }) => rule),
     leftOut,
     errorsIncluded: options.includeErrors === true,

@@ -6,7 +6,7 @@ import { FEWEST_TASKS_TO_SPLIT, type SplitUnit } from "../dataset/split-plan";
 import { assignSplits, type Split } from "../dataset/splits";
 import { GooseError } from "../errors";
 import { shortHash } from "../hash";
-import { checkTask } from "../quality/check-task";
+import { checkTask, TASK_RULES } from "../quality/check-task";
 import { isTooEasy } from "../quality/difficulty";
 import { SetAudit } from "../quality/set-audit";
 import { type Finding, isError } from "../task/finding";
@@ -15,6 +15,9 @@ import { answerIndex, type Task } from "../task/row";
 import { plural } from "../task/text";
 
 const EXAMPLES_SHOWN = 3;
+const SECRET_RULE = "secret";
+/** The rules that decide what leaves. The other warnings are for the expert, and would only cost time here. */
+export const DECISIVE_RULES = TASK_RULES.filter(({ name, severity }) => severity === "error" || name === SECRET_RULE);
 
 export interface SelectionOptions {
   /** A repeat, and a task whose answer is none of its options, stay out even so. */
@@ -113,7 +116,7 @@ async function survey(snapshot: Snapshot, outgoing: (task: Task) => Task, option
     }
     const task = outgoing(stored);
     const [id, content] = [idOf(stored), shortHash(contentOf(task))];
-    const findings = checkTask(task);
+    const findings = checkTask(task, DECISIVE_RULES);
     const objection =
       repeatOf("task", lineOfContent.get(content)) ??
       repeatOf("id", lineOfId.get(id)) ??
@@ -126,7 +129,7 @@ async function survey(snapshot: Snapshot, outgoing: (task: Task) => Task, option
     lineOfId.set(id, line);
     result.lines.push(line);
     result.footprints.push(footprintOf(stored, id));
-    for (const { rule, message } of findings) if (rule === "secret") result.secrets.push({ line, message });
+    for (const { rule, message } of findings) if (rule === SECRET_RULE) result.secrets.push({ line, message });
     if (stored.source?.path) sources.add(stored.source.path);
     audit.add(task);
   }

@@ -46,7 +46,7 @@ export function exportRow(format: ExportFormat, task: Task, { split, index }: Pl
         prompt: messages(task),
         ability: domain,
         reward_model: { style: "rule", ground_truth: answer },
-        extra_info: { split, index, id },
+        extra_info: { split, index, id, choices: task.options.length },
       };
     case "nemo-gym":
       return {
@@ -64,4 +64,4 @@ export function exportRow(format: ExportFormat, task: Task, { split, index }: Pl
 const messages = (task: Task): object[] => [{ role: "user", content: wellFormed(studentPrompt(task)) }];
 
 /** Replaces half an emoji, which Arrow and tokenisers refuse. */
-const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, "\ufffd");
+const wellFormed = (text: string): string => text.toWellFormed();

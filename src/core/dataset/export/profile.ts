@@ -41,7 +41,8 @@ export class Profile {
     count(this.recipes, task.recipe);
     count(this.writers, task.model && publicModelName(task.model));
     count(this.acceptedBy, task.accepted && `a ${task.accepted.by}`);
-    for (const { model } of task.measurements ?? []) count(this.students, publicModelName(model));
+    for (const { model, role } of task.measurements ?? [])
+      if (role === "student") count(this.students, publicModelName(model));
     for (const rule of task.dismissed ?? []) count(this.dismissed, rule);
     if (task.verbatim === false) this.notVerbatim++;
     this.luckyGuesses += 1 / task.options.length;
