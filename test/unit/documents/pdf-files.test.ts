@@ -19,7 +19,12 @@ const garbled = (sheet: Sheet) => {
 };
 /** A font that relies on a table which only a viewer has. */
 const unloadable = (sheet: Sheet) => {
-  const glyphs = { Type: "Font", Subtype: "CIDFontType0", BaseFont: "Ryumin-Light" };
+  const glyphs = {
+    Type: "Font",
+    Subtype: "CIDFontType0",
+    BaseFont: "Ryumin-Light",
+    FontDescriptor: { FontName: "Ryumin-Light", Flags: 4 },
+  };
   sheet.raw({ Subtype: "Type0", Encoding: "UniJIS-UCS2-H", DescendantFonts: [glyphs] }, ["\x6f\x6e\x30\x6e"]);
 };
 const book = (pages: number) =>

@@ -78,7 +78,7 @@ function divide(fragments: Fragment[], gutter: number | undefined, style: HouseS
 function markSpanning(rows: [Fragment, ...Fragment[]][], gutter: number, style: HouseStyle): Row[] {
   const marked = rows.map((cells) => {
     const crossing = cells.some((cell) => crosses(cell, gutter));
-    const tabular = !cells.some((cell) => isProse(cell, style)) && cells.every((cell) => sameSize(cell, cells[0]));
+    const tabular = !cells.some((cell) => isWide(cell, style)) && cells.every((cell) => sameSize(cell, cells[0]));
     const tableAcross = tabular && cells.length > 3 && crosses(extentOf(cells), gutter);
     return { cells, crossing, tabular, spans: crossing || tableAcross };
   });

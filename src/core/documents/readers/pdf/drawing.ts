@@ -40,7 +40,7 @@ export async function drawingOf(page: PdfPage, pdfjs: PdfJs, fonts: Map<string, 
     if (index % OPERATIONS_IN_A_TURN === 0) await nextTurn();
     const args = (argsArray[index] ?? []) as unknown[];
     if (code !== pdfjs.OPS.setFont) {
-      tracer.follow(names.get(code), args);
+      tracer.follow(names.get(code) ?? "", args);
       continue;
     }
     const [id, size] = args as [string, number];
@@ -78,7 +78,7 @@ class Tracer {
     this.pen.fontSize = size;
   }
 
-  follow(operation: string | undefined, args: unknown[]): void {
+  follow(operation: string, args: unknown[]): void {
     const { pen } = this;
     const [x = 0, y = 0] = args as number[];
     switch (operation) {

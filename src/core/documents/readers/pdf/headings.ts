@@ -52,13 +52,13 @@ export function isHeading(lines: [Line, ...Line[]], next: Line | undefined, styl
   return NAMED_DIVISION.test(text) || (/^\w+(?:\.\d+)+\.? \p{Lu}/u.test(text) && !/ \d+$/.test(text));
 }
 
-/** Levels from 1: larger type ranks higher, then shorter numbers, then capitals. */
+/** Levels from 1: larger type ranks higher, then bold, then shorter numbers, then capitals. */
 export function headingLevels(blocks: Block[]): Map<Block, number> {
   const ranks = blocks
     .filter((block) => block.kind === "heading")
     .map((block) => {
       const text = textOf(block.lines);
-      const size = Math.max(...block.lines.map((line) => Math.round(line.size)));
+      const size = Math.max(...block.lines.map((line) => Math.round(line.size) + (line.bold ? 0.5 : 0)));
       const depth = Math.max(enumeratorRank(text), (SECTION_NUMBER.exec(text)?.[1] ?? "").split(".").length - 1);
       const manner =
         depth === 0 && !SECTION_NUMBER.test(text) && !isCapitals(text) && enumeratorRank(text) < 0 ? 0.5 : 0;
