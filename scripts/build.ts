@@ -23,7 +23,7 @@ async function main(): Promise<void> {
     build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
     build({
       ...shared,
-      entryPoints: { task: "webview/main.tsx" },
+      entryPoints: { task: "webview/main.tsx", run: "webview/run/main.tsx" },
       outdir: "dist/webview",
       target: "chrome128",
       loader: { ".woff2": "file" },

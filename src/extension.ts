@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { openDraft } from "./editor/commands/open-draft";
 import { proposeFromSelection, writeByHand } from "./editor/commands/propose";
-import { sendDataset } from "./editor/commands/send";
+import { sendDataset, writeJob } from "./editor/commands/send";
 import { setApiKey, setTrainerToken, setUpServer } from "./editor/commands/set-up";
 import { showError } from "./editor/errors";
+import { Runs } from "./editor/runs/runs";
 import { Services } from "./editor/services";
 import { StatusItem } from "./editor/status-item";
 import { TaskMarks } from "./editor/task-marks";
@@ -18,6 +19,7 @@ export interface GoldenGooseApi {
 export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
   const services = new Services(context);
   const panel = new TaskPanel(services);
+  const runs = new Runs(services);
   const commands: Record<string, (...args: unknown[]) => Promise<unknown>> = {
     propose: () => proposeFromSelection(services, panel),
     writeByHand: () => writeByHand(services, panel),
@@ -28,7 +30,11 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     accept: () => panel.act({ type: "accept" }),
     undo: () => panel.act({ type: "undo" }),
     cancel: () => Promise.resolve(services.cancelRequests()),
-    send: (target) => sendDataset(services, target),
+    send: (target) => sendDataset(services, runs, target),
+    writeJob: (target) => writeJob(services, target),
+    showRun: (target) => runs.show(target),
+    stopRun: (target) => runs.stop(target),
+    refreshRuns: () => runs.monitor.refresh(),
     chooseDataset: () => services.datasets.chooseFile(),
     setUpServer: () => setUpServer(),
     setApiKey: () => setApiKey(services),
@@ -37,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
   context.subscriptions.push(
     services,
     panel,
+    runs,
     new StatusItem(services),
     new TaskMarks(services),
     ...Object.entries(commands).map(([name, command]) =>

@@ -9,10 +9,9 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-from plan import ModelSize
+from plan import FLOAT32_BYTES, ModelSize
 from report import TrainingError
 
-FLOAT32_BYTES = 4
 UNSTATED_CONTEXT_TOKENS = 32_768
 
 
@@ -38,12 +37,15 @@ def load_tokeniser(name: str) -> Any:
         tokeniser = AutoTokenizer.from_pretrained(name, padding_side="left", trust_remote_code=False)
     if not tokeniser.chat_template:
         raise TrainingError(f"{name} has no chat template. Choose the instruction-tuned version of the model.")
+    if tokeniser.pad_token is None:
+        tokeniser.pad_token = tokeniser.eos_token
     return tokeniser
 
 
-def load_weights(name: str) -> Any:
+def load_weights(name: str, *, bfloat16: bool) -> Any:
+    dtype = torch.bfloat16 if bfloat16 else torch.float32
     with _explaining_failure(name):
-        return AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+        return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, trust_remote_code=False)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def claim_hardware() -> Hardware:
     # Ray limits a job to one thread unless it reserves cores.
     torch.set_num_threads(cores)
     free_bytes = min([psutil.virtual_memory().available, *_container_limit("memory.max")])
-    return Hardware(f"the CPU ({cores} cores)", gpu=False, free_bytes=free_bytes, bfloat16=_cpu_has_bfloat16())
+    return Hardware(f"the CPU (cores: {cores})", gpu=False, free_bytes=free_bytes, bfloat16=_cpu_has_bfloat16())
 
 
 def _cpu_has_bfloat16() -> bool:

@@ -17,12 +17,15 @@ TYPEFACE = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt)?|math(?:bf|it|rm|sf|tt))(?![
 LONE_LETTER = re.compile(r"[ \t\r\n{}(\[$*]*([A-Z])[ \t\r\n{})\]$*.:]*")
 
 
-def extract_letter(reply: str) -> str | None:
-    """The capital letter that stands alone in the reply's last box. Boxes in the model's thinking do not count."""
+def final_box(reply: str) -> str:
+    """What the reply's last box holds. Boxes in the model's thinking do not count."""
     conclusion = reply.rpartition(THINK_END)[2]
-    if THINK_START in conclusion:
-        return None
-    match = LONE_LETTER.fullmatch(TYPEFACE.sub("", _last_box(conclusion)))
+    return "" if THINK_START in conclusion else _last_box(conclusion)
+
+
+def extract_letter(reply: str) -> str | None:
+    """The capital letter that stands alone in the reply's last box."""
+    match = LONE_LETTER.fullmatch(TYPEFACE.sub("", final_box(reply)))
     return match[1] if match else None
 
 

@@ -1,91 +1,25 @@
-"""The job's entry point. Trains on train.jsonl as settings.json says, both of which lie beside this file.
-
-Imports nothing but the standard library at first, so that it can explain a cluster that lacks the rest.
-"""
+"""The TRL recipe's launcher. Trains on the files beside it, as settings.json says."""
 
 from __future__ import annotations
 
 import os
-import re
-import shlex
 import sys
-import tempfile
-import time
-import traceback
-from pathlib import Path
 
-from report import TrainingError, report
-from settings import Settings, read_settings
-
-JOB_FOLDER = Path(__file__).resolve().parent
-OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory|cannot allocate memory", re.IGNORECASE)
+from job import JOB_FOLDER, choose_model_folder, prepare_environment, run_explained
+from settings import read_settings
 
 
-def main() -> int:
-    try:
-        settings = read_settings(JOB_FOLDER / "settings.json")
-        model_folder = choose_model_folder(settings)
-        prepare_environment()
-        from grpo import train
-
-        train(settings, JOB_FOLDER / "train.jsonl", model_folder)
-    except Exception as error:
-        if not isinstance(error, (TrainingError, ModuleNotFoundError)):
-            traceback.print_exc()
-        # Last, because Ray repeats the end of the log in the job's status.
-        report(problem=explain(error))
-        return 1
-    report(modelFolder=str(model_folder))
-    return 0
-
-
-def choose_model_folder(settings: Settings) -> Path:
-    """A new folder that outlasts the job. It is tried now, not after hours of training."""
-    parent = Path(settings.output_folder).expanduser()
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=parent).close()
-    except OSError as error:
-        raise TrainingError(
-            f"The cluster cannot write to {parent} ({error.strerror}). Choose another output folder."
-        ) from error
-    name = re.sub(r"[^\w-]", "-", os.environ.get("GOLDEN_GOOSE_JOB_ID") or time.strftime("%Y%m%d-%H%M%S"))
-    # Ray lets an id be used again after a restart, and the earlier model must survive that.
-    folder, copies = parent / name, 1
-    while folder.exists():
-        copies += 1
-        folder = parent / f"{name}-{copies}"
-    return folder
-
-
-def prepare_environment() -> None:
-    """The libraries read these when they are imported."""
-    # TRL reports each run to Hugging Face unless told not to.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+def main() -> None:
+    settings = read_settings(JOB_FOLDER / "settings.json")
+    model_folder = choose_model_folder(settings)
+    prepare_environment()
     # The plan is for one GPU, and Transformers would spread each batch over all that it sees.
     os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+    # Only now, because the libraries read the environment as they are imported, and may be missing.
+    from grpo import train
 
-
-def explain(error: Exception) -> str:
-    if isinstance(error, TrainingError):
-        return str(error)
-    if isinstance(error, ImportError):
-        return f"The cluster lacks a Python package that training needs ({error}). There, run: {install_command()}"
-    if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error)):
-        return "Memory ran out. Choose fewer tasks per rollout, a smaller group, shorter replies or a smaller model."
-    return (
-        f"Training failed ({type(error).__name__}: {error}). The log has the details. "
-        f"If the cluster's packages differ from the tested ones, run there: {install_command()}"
-    )
-
-
-def install_command() -> str:
-    lines = (JOB_FOLDER / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    requirements = [line for line in lines if line and not line.startswith("#")]
-    return shlex.join([sys.executable, "-m", "pip", "install", *requirements])
+    train(settings, JOB_FOLDER, model_folder)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_explained(main))

@@ -1,22 +1,19 @@
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
+import { Option } from "commander";
 import { Dataset } from "../core/dataset/dataset";
 import { GooseError } from "../core/errors";
-import { followJob } from "../core/training/follow";
-import { parseJobLog } from "../core/training/job-log";
-import { RayClient } from "../core/training/ray-client";
-import { describeShipment, prepareShipment, submitShipment } from "../core/workflows/send";
+import { LAUNCHER, RAY_UPLOAD_MIB, unpackJob } from "../core/training/job-package";
+import { TRAINING_RECIPES } from "../core/training/settings";
+import { readRun } from "../core/workflows/runs";
+import { submitShipment } from "../core/workflows/send";
+import { describeShipment, prepareShipment, type SendOptions, type Shipment } from "../core/workflows/shipment";
 import { wholeNumber } from "./arguments";
-import { EXIT, printable, type Register, say, type Shell } from "./shell";
+import { EXIT, type Register, say, type Shell } from "./shell";
+import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "./trainer";
 
-interface Flags {
-  trainer: string;
-  baseModel: string;
-  steps?: number;
-  groupSize?: number;
-  maxCompletionTokens?: number;
-  learningRate?: number;
-  outputFolder?: string;
+interface Flags extends SendOptions, TrainerFlags {
+  dryRun?: string;
   wait?: boolean;
   yes?: boolean;
 }
@@ -26,27 +23,61 @@ export const registerSend: Register = (program, shell, finish) => {
     .command("send")
     .description("train a model on a dataset, as a job on a Ray cluster")
     .argument("<dataset>", "the dataset file")
-    .requiredOption("--trainer <url>", "the Ray dashboard; its token is read from GOLDEN_GOOSE_TRAINER_TOKEN")
+    .option(...TRAINER_OPTION)
+    .option(...CERTIFICATE_OPTION)
     .requiredOption("--base-model <name>", "a model on Hugging Face, or a folder on the cluster")
-    .option("--steps <n>", "updates of the weights (default: 100)", wholeNumber(1))
-    .option("--group-size <n>", "replies sampled for each task", wholeNumber(2))
-    .option("--max-completion-tokens <n>", "the longest reply", wholeNumber(1))
-    .option("--learning-rate <rate>", "the size of an update (default: 2e-6)", Number)
-    .option("--output-folder <path>", "where on the cluster the model is saved")
-    .option("--wait", "show the log until the job ends")
+    .option("--wait", "show the log until the job ends, then the results")
     .option("--yes", "send without asking")
-    .action(async (path: string, flags: Flags) => finish(await send(path, flags, shell)));
+    .option("--dry-run <folder>", "write the job there, ready to run without Ray, and send nothing")
+    .option("--upload-size <MiB>", "the largest upload (default: 64)", wholeNumber(1, RAY_UPLOAD_MIB))
+    .optionsGroup("Recipe:")
+    .addOption(new Option("--recipe <name>", "what runs on the cluster (default: trl)").choices(TRAINING_RECIPES))
+    .option("--entry-point <file>", "your own Python file, for the custom recipe")
+    .option("--steps <n>", "updates of the weights (default: 100)", wholeNumber(1))
+    .option("--lora", "train a small adapter, which needs far less memory")
+    .option("--direct-answers", "have the model name a letter at once; for very small models")
+    .option("--group-size <n>", "replies sampled for each task", wholeNumber(2))
+    .option("--tasks-per-rollout <n>", "tasks sampled together", wholeNumber(1))
+    .option("--max-completion-tokens <n>", "the longest reply", wholeNumber(1))
+    .option("--learning-rate <rate>", "the size of an update (default: 2e-6, or 2e-5 with LoRA)", Number)
+    .option("--kl-coefficient <weight>", "the pull towards the base model (default: 1e-4)", Number)
+    .option("--temperature <t>", "for sampling (default: 1)", Number)
+    .option("--seed <n>", "for sampling and the order of tasks (default: 0)", wholeNumber(0))
+    .option("--gpus-per-node <n>", "for verl and your own entry point (default: 1)", wholeNumber(1))
+    .option("--nodes <n>", "for verl and your own entry point (default: 1)", wholeNumber(1))
+    .option("--output-folder <path>", "where on the cluster the model is saved")
+    .optionsGroup("Data:")
+    .option("--blend <file>", "another RLVR dataset to train on as well")
+    .option("--blend-ratio <share>", "its share of the training (default: 0.5)", Number)
+    .option("--questions <file>", "your own questions and answers, asked before and after training")
+    .option("--evaluation-limit <n>", "the most questions asked from each set", wholeNumber(0))
+    .option("--validation-share <share>", "the share of new tasks to hold out, from 0 to 0.5", Number)
+    .option("--student <name>", "leave out tasks measured as too easy for this model (default: the base model)")
+    .option("--include-easy", "keep those tasks")
+    .option("--include-errors", "keep tasks that have an error finding")
+    .action(async (path: string, flags: Flags) => finish(await send(new Dataset(path), flags, shell)));
 };
 
-async function send(path: string, flags: Flags, shell: Shell): Promise<number> {
-  const client = new RayClient(flags.trainer, shell.env.GOLDEN_GOOSE_TRAINER_TOKEN);
-  const shipment = await prepareShipment(new Dataset(path), flags, join(shell.packageFolder, "trainer"));
-  for (const line of describeShipment(shipment, client.address)) say(shell.stderr, line);
-  if (!flags.yes && !(await confirm(shell))) throw new GooseError("Nothing was sent.");
+async function send(dataset: Dataset, flags: Flags, shell: Shell): Promise<number> {
+  async function pack(address?: string): Promise<Shipment> {
+    const options = { ...flags, signal: shell.signal };
+    const shipment = await prepareShipment(dataset, options, join(shell.packageFolder, "trainer"));
+    for (const line of describeShipment(shipment, address)) say(shell.stderr, line);
+    return shipment;
+  }
+  if (flags.dryRun !== undefined) {
+    await unpackJob((await pack()).job, flags.dryRun);
+    say(shell.stdout, `Nothing was sent. The job is in ${flags.dryRun}; to run it there: python3 ${LAUNCHER}`);
+    return EXIT.done;
+  }
 
-  const id = await submitShipment(shipment, client, shell.signal);
+  const client = connectTrainer(flags, shell);
+  const shipment = await pack(client.address);
+  if (!flags.yes && !(await confirm(shell))) throw new GooseError("Nothing was sent.");
+  const { id, isNew } = await submitShipment(shipment, client, shell.signal);
+  if (!isNew) say(shell.stderr, "The cluster has this very job already, so no second one was started.");
   say(shell.stdout, `Submitted ${id}`);
-  return flags.wait ? wait(client, id, shell) : EXIT.done;
+  return flags.wait ? waitForRun(dataset, await readRun(dataset, id), client, shell) : EXIT.done;
 }
 
 async function confirm({ stdin, stderr, signal }: Shell): Promise<boolean> {
@@ -57,22 +88,4 @@ async function confirm({ stdin, stderr, signal }: Shell): Promise<boolean> {
   } finally {
     terminal.close();
   }
-}
-
-async function wait(client: RayClient, id: string, shell: Shell): Promise<number> {
-  let log = "";
-  shell.signal.addEventListener("abort", () => say(shell.stderr, `The job ${id} goes on running on the cluster.`));
-  const status = await followJob(client, id, {
-    signal: shell.signal,
-    onStatus: ({ state }) => say(shell.stderr, `Status: ${state}`),
-    onLog(text) {
-      log += text;
-      shell.stderr.write(printable(text));
-    },
-  });
-  const { modelFolder, problem } = parseJobLog(log);
-  say(shell.stdout, `${id} ${status.state}`);
-  if (status.state !== "SUCCEEDED") throw new GooseError(problem ?? status.message ?? "The job did not finish.");
-  if (modelFolder) say(shell.stdout, `The trained model is in ${modelFolder} on the cluster.`);
-  return EXIT.done;
 }

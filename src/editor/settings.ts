@@ -3,8 +3,10 @@ import * as z from "zod";
 import { DOMAINS } from "../core/task/domain";
 import { optionCountSchema } from "../core/task/draft";
 import { RECIPES } from "../core/task/row";
+import { TRAINING_RECIPES } from "../core/training/settings";
 import type { AuthoringSettings } from "../core/workflows/start-draft";
 import { FixableError, openSetting } from "./errors";
+import { advancedSettings } from "./runs/advanced-settings";
 
 const text = z.string().trim();
 
@@ -20,6 +22,16 @@ export const SETTINGS = {
   "trainer.url": text,
   "trainer.baseModel": text,
   "trainer.steps": z.number().int().min(1),
+  "trainer.recipe": z.enum(TRAINING_RECIPES),
+  "trainer.lora": z.boolean(),
+  "trainer.directAnswers": z.boolean(),
+  "trainer.questions": text,
+  "trainer.blend": text,
+  "trainer.blendRatio": z.number().gt(0).lt(1),
+  "trainer.entryPoint": text,
+  "trainer.advanced": advancedSettings,
+  "trainer.certificate": text,
+  "trainer.uploadSize": z.number().int().min(1).max(100),
 };
 export type SettingName = keyof typeof SETTINGS;
 

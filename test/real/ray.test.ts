@@ -1,14 +1,16 @@
+import { createHash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { followJob } from "../../src/core/training/follow";
 import { parseJobLog } from "../../src/core/training/job-log";
-import { LAUNCHER, type JobPackage } from "../../src/core/training/job-package";
+import { LAUNCHER, type JobPackage, MIB, packedBytes } from "../../src/core/training/job-package";
 import { RayClient, type JobStatus } from "../../src/core/training/ray-client";
 import { trainingSettingsSchema } from "../../src/core/training/settings";
 import { scratchFolder, waitFor } from "../rigs/process";
 import { startRay, type RayRig } from "../rigs/ray";
-import { samplePackage } from "../unit/training/samples";
+import { startTlsProxy } from "../rigs/tls-proxy";
+import { noisyRows, samplePackage } from "../unit/training/samples";
 
 const TOKEN = "a-token-for-this-test";
 let ray: RayRig;
@@ -74,6 +76,35 @@ it("brings back the launcher's reason for failing", async () => {
 it("explains a job that was killed, as happens when memory runs out", async () => {
   await client.submit("killed", await packageOf("import os, signal", "os.kill(os.getpid(), signal.SIGKILL)"));
   expect(await finish("killed")).toMatchObject({ state: "FAILED", message: expect.stringContaining("memory ran out") });
+});
+
+it("carries more than one upload can hold, and joins it in order", async () => {
+  const rows = () => noisyRows(110_000);
+  const job = await samplePackage({
+    data: { "train.jsonl": rows(), "validation.jsonl": [{ id: "last" }] },
+    settings: trainingSettingsSchema.parse({ baseModel: "unused", recipe: "custom" }),
+    entryPoint: `import hashlib\nprint(hashlib.sha1(open("train.jsonl", "rb").read()).hexdigest(), open("validation.jsonl").read())`,
+  });
+  expect(packedBytes(job.parts)).toBeGreaterThan(100 * MIB);
+  const sent = createHash("sha1");
+  for (const row of rows()) sent.update(`${JSON.stringify(row)}\n`);
+
+  await client.submit("large", job);
+  expect(await finish("large")).toMatchObject({
+    state: "SUCCEEDED",
+    log: expect.stringContaining(`${sent.digest("hex")} {"id":"last"}`),
+  });
+});
+
+it("works through a TLS proxy with a path and a private certificate, even when it loses the reply to submit", async () => {
+  const proxy = await startTlsProxy(ray.url, "/gpu/ray", (route) => route === "POST /api/jobs/");
+  onTestFinished(proxy.close);
+  await expect(new RayClient(proxy.url, TOKEN).version()).rejects.toThrow(/not trusted.*--certificate/);
+  const withoutPath = new RayClient(new URL(proxy.url).origin, TOKEN, proxy.certificateFile);
+  await expect(withoutPath.version()).rejects.toThrow("include its path");
+
+  await new RayClient(proxy.url, TOKEN, proxy.certificateFile).submit("proxied", await packageOf("print('ran')"));
+  expect((await finish("proxied")).log.match(/^ran$/gm)).toHaveLength(1);
 });
 
 it("names a job that it does not have", async () => {

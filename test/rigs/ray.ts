@@ -5,7 +5,10 @@ import { RayClient } from "../../src/core/training/ray-client";
 import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
 
 const RIG = join(rigsFolder, "trainer");
-const BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+export const BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+export const RIG_PYTHON = join(RIG, "env", "bin", "python3");
+/** Lets Transformers find the base model without a network. */
+export const OFFLINE_MODELS = { HF_HOME: join(RIG, "models"), HF_HUB_OFFLINE: "1" };
 const START_MS = 120_000;
 const SMALLEST_OBJECT_STORE_BYTES = 80 * 1024 * 1024;
 
@@ -56,8 +59,7 @@ export async function startRay({ token, gpus = 0 }: RayOptions = {}): Promise<Ra
       RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: "0",
       RAY_AUTH_MODE: token ? "token" : "disabled",
       RAY_AUTH_TOKEN: token,
-      HF_HOME: join(RIG, "models"),
-      HF_HUB_OFFLINE: "1",
+      ...OFFLINE_MODELS,
       PYTHONUNBUFFERED: "1",
       // The rig is installed uncompiled, and without a cache each of Ray's processes would compile it anew.
       PYTHONDONTWRITEBYTECODE: undefined,

@@ -8,7 +8,7 @@ import { isFinal, type JobStatus } from "../../src/core/training/ray-client";
 export interface JobRequest {
   submission_id: string;
   entrypoint: string;
-  runtime_env: { working_dir: string; env_vars?: Record<string, string> };
+  runtime_env: { working_dir: string; py_modules?: string[]; env_vars?: Record<string, string> };
   entrypoint_num_gpus?: number;
 }
 
@@ -20,7 +20,7 @@ export interface Stage extends JobStatus {
 
 export interface FakeJob {
   request: JobRequest;
-  /** The unpacked package. */
+  /** The unpacked package, with its parts joined. */
   files: Record<string, string>;
   stages: Stage[];
   /** The index of the stage that was last reported. */
@@ -33,6 +33,8 @@ export type Fault = { status: number; body?: string } | "drop" | "lose-reply";
 export interface RayServerOptions {
   token?: string;
   gpus?: number;
+  /** In bytes. */
+  uploadLimit?: number;
   /** Each poll of a job's status moves it on one stage. It stays at the last. */
   stages?: Stage[];
   /** Asked about each request, such as "POST /api/jobs/". */
@@ -52,6 +54,24 @@ type Answer = [status: number, body: string | object];
 const SUBMIT_FIELDS = /^(submission_id|runtime_env|metadata|entrypoint(_num_cpus|_num_gpus|_memory|_resources)?)$/;
 
 export const reportLine = (fields: object): string => `[golden-goose] ${JSON.stringify(fields)}\n`;
+
+/** The log of a run of 40 steps that clearly helps on held-out tasks, up to a step or to its end. */
+export function scriptedLog(lastStep?: number): string {
+  const asked = { validation: { total: 240, chance: 0.111 }, questions: { total: 50, chance: 0 } };
+  const evaluation = (set: keyof typeof asked, when: string, counts: object): string =>
+    reportLine({ evaluation: { set, when, ...asked[set], ...counts } });
+  const steps = Array.from({ length: lastStep ?? 40 }, (_, index) => {
+    const reward = Number((0.3 + index / 200 + Math.sin(index * 2.3) / 12).toFixed(3));
+    return reportLine({ step: index + 1, totalSteps: 40, ...(index % 2 === 0 && { reward, mixed: 0.75 }) });
+  });
+  const ending = [
+    reportLine({ modelFolder: "/home/ray/golden-goose-models/run" }),
+    evaluation("validation", "after", { right: 108, gained: 48, lost: 12 }),
+    evaluation("questions", "after", { right: 23, gained: 5, lost: 3 }),
+  ];
+  const before = evaluation("validation", "before", { right: 72 }) + evaluation("questions", "before", { right: 21 });
+  return ["Loading the model.\n", before, ...steps, ...(lastStep ? [] : ending)].join("");
+}
 
 /** A Ray dashboard that keeps the real one's rules but runs nothing. test/real/ray.test.ts holds the real one to them. */
 export async function startRayServer(options: RayServerOptions = {}): Promise<RayServer> {
@@ -73,6 +93,7 @@ export async function startRayServer(options: RayServerOptions = {}): Promise<Ra
     if (route === "POST /api/jobs/") return submit(JSON.parse(body.toString()) as JobRequest);
 
     const name = /^(?:GET|PUT) \/api\/packages\/gcs\/(.+\.zip)$/.exec(route)?.[1];
+    if (body.length > (options.uploadLimit ?? 100 * 1024 ** 2)) return [413, "Maximum request body size exceeded"];
     if (name && request.method === "PUT") packages.set(`gcs://${name}`, body);
     if (name) return packages.has(`gcs://${name}`) ? [200, ""] : [404, `Package ${name} does not exist`];
 
@@ -87,12 +108,16 @@ export async function startRayServer(options: RayServerOptions = {}): Promise<Ra
     if (unknown) return [400, `TypeError: unexpected keyword argument '${unknown}'`];
     if (jobs.has(id)) return [500, `Traceback:\nValueError: Job with submission_id ${id} already exists.`];
 
-    const zip = packages.get(request.runtime_env.working_dir);
-    const entries = Object.entries(zip ? unzipSync(zip) : {});
-    const files = Object.fromEntries(entries.map(([name, bytes]) => [name, strFromU8(bytes)]));
+    const { working_dir, py_modules = [] } = request.runtime_env;
+    const zips = [working_dir, ...py_modules].map((uri) => packages.get(uri));
+    const files: FakeJob["files"] = {};
+    for (const [name, bytes] of zips.flatMap((zip) => Object.entries(zip ? unzipSync(zip) : {}))) {
+      files[name] = (files[name] ?? "") + strFromU8(bytes);
+    }
     let stages = options.stages ?? successfulRun(id, files);
     if ((request.entrypoint_num_gpus ?? 0) > (options.gpus ?? 0)) stages = [{ state: "PENDING" }];
-    if (!zip) stages = [{ state: "FAILED", message: "runtime_env setup failed: the package does not exist." }];
+    if (zips.includes(undefined))
+      stages = [{ state: "FAILED", message: "runtime_env setup failed: the package does not exist." }];
     jobs.set(id, { request, files, stages, reached: -1 });
     return [200, { job_id: id, submission_id: id }];
   }

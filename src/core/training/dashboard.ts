@@ -1,13 +1,28 @@
 // On node:http, because fetch adds a browser's headers and Ray refuses uploads and jobs from browsers.
+import { readFile } from "node:fs/promises";
 import * as http from "node:http";
 import * as https from "node:https";
 import { text } from "node:stream/consumers";
+import { rootCertificates } from "node:tls";
 import type * as z from "zod";
 import { codeOf, GooseError, messageOf } from "../errors";
+import { parseJson } from "./json";
 
 const SILENCE_MS = 60_000;
 const QUOTED_CHARACTERS = 300;
 const EXAMPLE = "such as http://127.0.0.1:8265";
+const BEHIND_PROXY =
+  "A proxy answers, but Ray behind it does not. Check that Ray runs, and where the proxy forwards to.";
+const PROXY_ADVICE = new Map([
+  [405, "Ray refuses requests that look like a browser's. Have the proxy add no Origin, Referer or Sec-Fetch header."],
+  [
+    413,
+    "Raise the upload limit of the proxy in front of Ray, or lower --upload-size (goldenGoose.trainer.uploadSize).",
+  ],
+  [502, BEHIND_PROXY],
+  [503, BEHIND_PROXY],
+  [504, BEHIND_PROXY],
+]);
 
 export interface Reply {
   status: number;
@@ -27,7 +42,12 @@ export class Dashboard {
   readonly address: string;
   private readonly token: string | undefined;
 
-  constructor(url: string, token?: string) {
+  /** `certificateFile` names a private authority, or a self-signed certificate, to trust for this address alone. */
+  constructor(
+    url: string,
+    token?: string,
+    private readonly certificateFile?: string,
+  ) {
     this.address = parseAddress(url);
     this.token = token?.trim() || undefined;
     if (this.token && /[^\x20-\x7e]/.test(this.token)) {
@@ -38,7 +58,8 @@ export class Dashboard {
   /** Resolves with any status but those that refuse the token. */
   async request(method: string, path: string, options: RequestOptions = {}): Promise<Reply> {
     options.signal?.throwIfAborted();
-    const reply = await this.exchange(method, path, options).catch((error: unknown) => {
+    const ca = await this.trustedCertificates();
+    const reply = await this.exchange(method, path, options, ca).catch((error: unknown) => {
       options.signal?.throwIfAborted();
       throw new NoReplyError(`Cannot reach the trainer at ${this.address}: ${explainSilence(error)}`, { cause: error });
     });
@@ -62,10 +83,7 @@ export class Dashboard {
     const body = this.token ? reply.body.replaceAll(this.token, "[token]") : reply.body;
     // Ray sends a Python traceback, whose last line is the cause. A proxy sends a page, which says nothing more.
     const cause = /^\s*</.test(body) ? "" : body.trim().split("\n").at(-1)?.slice(0, QUOTED_CHARACTERS);
-    const advice =
-      reply.status === 413
-        ? "Send fewer tasks, or raise the upload limit of the proxy in front of Ray."
-        : `Check the cluster with "ray status" and try again.`;
+    const advice = PROXY_ADVICE.get(reply.status) ?? `Check the cluster with "ray status" and try again.`;
     return new GooseError(
       `The trainer at ${this.address} could not ${doing} (HTTP ${reply.status}${cause ? `: ${cause}` : ""}). ${advice}`,
     );
@@ -73,18 +91,32 @@ export class Dashboard {
 
   notRay(): GooseError {
     return new GooseError(
-      `${this.address} answers, but is not a Ray dashboard. Use the dashboard address that "ray start" prints, ${EXAMPLE}.`,
+      `${this.address} answers, but is not a Ray dashboard. Use the dashboard address that "ray start" prints, ${EXAMPLE}. ` +
+        "Behind a proxy, include its path, and use the address that it redirects to.",
     );
   }
 
-  private async exchange(method: string, path: string, { body, signal }: RequestOptions): Promise<Reply> {
+  private async trustedCertificates(): Promise<string[] | undefined> {
+    if (!this.certificateFile) return undefined;
+    const certificate = await readFile(this.certificateFile, "utf8").catch(() => "");
+    if (certificate.includes("-----BEGIN CERTIFICATE-----")) return [...rootCertificates, certificate];
+    throw new GooseError(`${this.certificateFile} is missing, or holds no certificate in PEM form. Check its path.`);
+  }
+
+  private async exchange(
+    method: string,
+    path: string,
+    { body, signal }: RequestOptions,
+    ca?: string[],
+  ): Promise<Reply> {
     const headers = {
       ...(this.token && { authorization: `Bearer ${this.token}` }),
       ...(body && { "content-type": body.type, "content-length": Buffer.byteLength(body.content) }),
     };
     const transport = this.address.startsWith("https:") ? https : http;
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const request = transport.request(this.address + path, { method, headers, signal, timeout: SILENCE_MS }, resolve);
+      const options = { method, headers, signal, timeout: SILENCE_MS, ...(ca && { ca }) };
+      const request = transport.request(this.address + path, options, resolve);
       request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
       request.on("error", reject).end(body?.content);
     });
@@ -115,15 +147,10 @@ function explainSilence(error: unknown): string {
   if (code === "EPROTO") return "it does not speak TLS. Try http:// in place of https://.";
   if (code.startsWith("HPE_")) return `it does not speak HTTP. Use the port of Ray's dashboard, ${EXAMPLE}.`;
   if (/CERT|SIGNATURE/.test(code)) {
-    return `its certificate is not trusted (${code}). Check the host name, or name its issuer's file in NODE_EXTRA_CA_CERTS.`;
+    return (
+      `its certificate is not trusted (${code}). Check the host name. For a private certificate, ` +
+      "give its issuer's file with --certificate (goldenGoose.trainer.certificate)."
+    );
   }
   return `${messageOf(error) || code}. Check the network, and that the address is that of Ray's dashboard.`;
-}
-
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GooseError } from "../errors";
-import { isFinal, type JobStatus, type RayClient } from "./ray-client";
+import { isFinal, type JobStatus, type RayClient, UnknownJobError } from "./ray-client";
 
 const DEFAULT_INTERVAL_MS = 2000;
 const TOLERATED_FAILURES = 5;
@@ -9,8 +9,8 @@ export interface FollowOptions {
   /** Ends the following, not the job. */
   signal?: AbortSignal;
   /** Called when the status changes, after the log that led to it. */
-  onStatus: (status: JobStatus) => void;
-  onLog: (newText: string) => void;
+  onStatus: (status: JobStatus) => unknown;
+  onLog: (newText: string, wholeLog: string) => unknown;
   intervalMs?: number;
 }
 
@@ -31,12 +31,13 @@ export async function followJob(
       const log = await client.log(id, signal);
       if (!shown.startsWith(log)) {
         // A log that Ray has rotated starts afresh.
-        onLog(log.startsWith(shown) ? log.slice(shown.length) : log);
+        const added = log.startsWith(shown) ? log.slice(shown.length) : log;
         shown = log;
+        await onLog(added, log);
       }
       failures = 0;
     } catch (error) {
-      if (!(error instanceof GooseError)) throw error;
+      if (!(error instanceof GooseError) || error instanceof UnknownJobError) throw error;
       if (++failures > TOLERATED_FAILURES && !status) {
         throw new GooseError(`Lost sight of job ${id}, which may still be running. ${error.message}`, { cause: error });
       }
@@ -44,7 +45,7 @@ export async function followJob(
 
     // A log goes down with its node, so its absence delays the news but does not withhold it.
     if (status && (failures === 0 || failures > TOLERATED_FAILURES)) {
-      if (status.state !== known?.state || status.message !== known.message) onStatus(status);
+      if (status.state !== known?.state || status.message !== known.message) await onStatus(status);
       known = status;
       if (isFinal(status)) return status;
     }

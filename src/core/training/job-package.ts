@@ -1,120 +1,123 @@
-import { createHash } from "node:crypto";
-import { readdir, readFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Zip, ZipDeflate } from "fflate";
-import { GooseError } from "../errors";
-import { answerIndex, type Task } from "../task/row";
-import { studentPrompt } from "../task/student-prompt";
+import { unzipSync } from "fflate";
+import { GooseError, messageOf } from "../errors";
+import { Archive, type Upload } from "./archive";
 import { trainingSettingsSchema, type TrainingSettings } from "./settings";
 
 /** The file of the trainer folder that the cluster runs. */
-export const LAUNCHER = "train_trl.py";
+export const LAUNCHER = "launch.py";
 
-const MIB = 1024 * 1024;
-const RAY_UPLOAD_LIMIT = 100 * MIB;
-// Zip stores local time, so a local date gives the same bytes in every time zone.
-const TIMESTAMP = new Date(2020, 0, 1);
+export const MIB = 1024 * 1024;
+/** Ray takes 100 MiB in one request. */
+export const RAY_UPLOAD_MIB = 100;
+const DEFAULT_UPLOAD_BYTES = 64 * MIB;
+/** What an archive may still grow by once it counts as full: the compressor's buffer, a row and the program. */
+const HEADROOM_BYTES = MIB / 4;
+/** This program holds all the uploads in memory, and so does Ray's head node. */
+const MOST_BYTES = 2048 * MIB;
+const PARTS_INDEX = "parts.json";
+const PART_MARKER = "golden-goose-part-";
 
-export interface JobPackage {
-  /** Made from the content: Ray reuses any package whose name it has seen. */
-  name: string;
-  zip: Uint8Array;
-  taskCount: number;
+export interface JobPackage extends Upload {
+  settings: TrainingSettings;
+  /** The data, where it does not fit beside the program. trainer/parts.py joins it again. */
+  parts: Upload[];
   /** Everything that leaves, with its size before compression. */
   files: { name: string; bytes: number }[];
 }
 
 export interface JobInput {
-  tasks: AsyncIterable<Task>;
+  /** The rows of each JSON Lines file, by its name. */
+  data: Record<string, AsyncIterable<object> | Iterable<object>>;
   settings: TrainingSettings;
   trainerFolder: string;
-  maxBytes?: number;
+  /** The Python that the custom recipe runs. */
+  entryPoint?: string;
+  /** The size of the largest upload. */
+  uploadBytes?: number;
+  signal?: AbortSignal;
 }
 
-/** Zips the tasks, the settings and the launcher. Equal input gives an equal package. */
+/** Zips the data, the settings and the launchers. Equal input gives an equal package. */
 export async function buildJobPackage(input: JobInput): Promise<JobPackage> {
-  const { maxBytes = RAY_UPLOAD_LIMIT } = input;
-  const archive = new Archive();
-  for (const [name, content] of await readTrainer(input.trainerFolder)) archive.open(name)(content, true);
   // Parsing drops whatever else the caller's object holds.
-  const settings = JSON.stringify(trainingSettingsSchema.parse(input.settings), null, 2);
-  archive.open("settings.json")(`${settings}\n`, true);
+  const settings = trainingSettingsSchema.parse(input.settings);
+  const program = await readTrainer(input.trainerFolder);
+  program.set("settings.json", `${JSON.stringify(settings, null, 2)}\n`);
+  if (input.entryPoint !== undefined) program.set("entry_point.py", input.entryPoint);
 
-  let taskCount = 0;
-  const checkSize = (): void => {
-    if (archive.size < maxBytes) return;
-    throw new GooseError(
-      `The dataset is too large to send: Ray accepts ${maxBytes / MIB} MiB, and the first ${taskCount} tasks ` +
-        "fill that. Move some tasks to another dataset and send again.",
-    );
-  };
-  const writeRows = archive.open("train.jsonl");
-  for await (const task of input.tasks) {
-    writeRows(`${JSON.stringify(trainingRow(task, ++taskCount))}\n`, false);
-    checkSize();
+  const { archive, parts, files } = await packData(input);
+  if (parts.length > 0) archive.append(PARTS_INDEX, JSON.stringify(parts.map(({ name }) => name)));
+  for (const [name, content] of program) {
+    archive.append(name, content);
+    files.push({ name, bytes: Buffer.byteLength(content) });
   }
-  if (taskCount === 0) throw new GooseError("The dataset has no tasks to train on. Accept some tasks first.");
-  writeRows("", true);
-
-  const zip = archive.finish();
-  checkSize();
-  return { name: `_ray_pkg_${createHash("sha1").update(zip).digest("hex")}.zip`, zip, taskCount, files: archive.files };
+  return { ...archive.finish(), settings, parts, files };
 }
 
-interface TrainingRow {
-  id: string;
-  prompt: { role: "user"; content: string }[];
-  answer: string;
-}
+export const packedBytes = (uploads: readonly Upload[]): number =>
+  uploads.reduce((sum, { zip }) => sum + zip.length, 0);
 
-/** Names each field that may leave, so that paths and whatever else a row holds stay behind. */
-function trainingRow(task: Task, position: number): TrainingRow {
-  if (answerIndex(task) < 0) {
-    throw new GooseError(
-      `Task ${position} of the dataset has the answer "${task.answer}", which is none of its options. ` +
-        "Correct or remove it and send again.",
-    );
+/** Leaves the data in `archive` if it fits there, and otherwise all of it in `parts`. */
+async function packData(input: JobInput): Promise<Pick<JobPackage, "parts" | "files"> & { archive: Archive }> {
+  const fullAt = (input.uploadBytes ?? DEFAULT_UPLOAD_BYTES) - HEADROOM_BYTES;
+  const parts: Upload[] = [];
+  const files: JobPackage["files"] = [];
+  let archive = new Archive();
+  function closePart(): void {
+    archive.append(`${PART_MARKER}${parts.length + 1}`, "");
+    parts.push(archive.finish());
+    archive = new Archive();
+    if (packedBytes(parts) > MOST_BYTES) {
+      throw new GooseError(
+        `The data passes ${MOST_BYTES / MIB} MiB when compressed, which is more than one job can carry. ` +
+          "Split the dataset, or export it and train from the cluster's own storage.",
+      );
+    }
   }
-  // A trip through UTF-8 replaces half an emoji, which the cluster's tokeniser would refuse.
-  const content = Buffer.from(studentPrompt(task)).toString();
-  return { id: task.id ?? `task-${position}`, prompt: [{ role: "user", content }], answer: task.answer };
+
+  for (const [name, rows] of Object.entries(input.data)) {
+    const file = { name, bytes: 0 };
+    files.push(file);
+    archive.append(name, "");
+    for await (const row of rows) {
+      input.signal?.throwIfAborted();
+      if (archive.size >= fullAt) closePart();
+      const line = `${JSON.stringify(row)}\n`;
+      archive.append(name, line);
+      file.bytes += Buffer.byteLength(line);
+    }
+  }
+  if (parts.length > 0) closePart();
+  return { archive, parts, files };
 }
 
-async function readTrainer(folder: string): Promise<[name: string, content: string][]> {
+async function readTrainer(folder: string): Promise<Map<string, string>> {
   const names = await readdir(folder).catch((): string[] => []);
   if (!names.includes(LAUNCHER)) {
     throw new GooseError(`The training program ${join(folder, LAUNCHER)} is missing. Install Golden Goose again.`);
   }
-  const wanted = names.filter((name) => name.endsWith(".py") || name === "requirements.txt").sort();
-  return Promise.all(wanted.map(async (name) => [name, await readFile(join(folder, name), "utf8")]));
+  const files = new Map<string, string>();
+  for (const name of names.filter((name) => /\.py$|^requirements.*\.txt$/.test(name)).sort()) {
+    files.set(name, await readFile(join(folder, name), "utf8"));
+  }
+  return files;
 }
 
-/** A zip that is compressed as it is written, so that only its compressed bytes are ever in memory. */
-class Archive {
-  readonly files: JobPackage["files"] = [];
-  size = 0;
-  private readonly chunks: Uint8Array[] = [];
-  private readonly zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    this.chunks.push(chunk);
-    this.size += chunk.length;
-  });
-
-  open(name: string): (text: string, last: boolean) => void {
-    const entry = new ZipDeflate(name);
-    entry.mtime = TIMESTAMP;
-    this.zip.add(entry);
-    const file = { name, bytes: 0 };
-    this.files.push(file);
-    return (text, last) => {
-      const bytes = Buffer.from(text);
-      file.bytes += bytes.length;
-      entry.push(bytes, last);
-    };
-  }
-
-  finish(): Uint8Array {
-    this.zip.end();
-    return Buffer.concat(this.chunks);
+/** Writes the files that the cluster would see, so that they can be read, or run without Ray. */
+export async function unpackJob(job: JobPackage, folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    if ((await readdir(folder)).length > 0) throw new Error("it is not empty");
+    for (const { zip } of [...job.parts, job]) {
+      for (const [name, bytes] of Object.entries(unzipSync(zip))) {
+        if (name !== PARTS_INDEX && !name.startsWith(PART_MARKER)) await appendFile(join(folder, name), bytes);
+      }
+    }
+  } catch (error) {
+    throw new GooseError(`Cannot write the job to ${folder}: ${messageOf(error)}. Choose a new folder.`, {
+      cause: error,
+    });
   }
 }

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { GooseError } from "../errors";
+import { plural } from "../task/text";
+import type { Upload } from "./archive";
 import { Dashboard, NoReplyError, type Reply } from "./dashboard";
 import { LAUNCHER, type JobPackage } from "./job-package";
+import type { TrainingSettings } from "./settings";
 
 const JOB_STATES = ["PENDING", "RUNNING", "SUCCEEDED", "FAILED", "STOPPED"] as const;
 const SUBMIT_ATTEMPTS = 2;
@@ -12,6 +15,9 @@ export interface JobStatus {
 }
 
 export const isFinal = ({ state }: JobStatus): boolean => state !== "PENDING" && state !== "RUNNING";
+
+/** The cluster answers, and has no such job. */
+export class UnknownJobError extends GooseError {}
 
 const jobSchema = z.object({
   status: z.enum(JOB_STATES),
@@ -24,7 +30,7 @@ const nodesSchema = z.object({ data: z.object({ result: z.object({ result: z.arr
 
 const KILLED =
   "The system killed the job, most likely because memory ran out. " +
-  "Choose a smaller base model, a smaller group or shorter replies.";
+  "Choose LoRA, a smaller base model, a smaller group or shorter replies.";
 /** Deaths that the launcher cannot explain itself, by exit code. */
 const SUDDEN_DEATHS = new Map([
   [-9, KILLED],
@@ -38,8 +44,8 @@ export class RayClient {
   readonly address: string;
   private readonly dashboard: Dashboard;
 
-  constructor(url: string, token?: string) {
-    this.dashboard = new Dashboard(url, token);
+  constructor(url: string, token?: string, certificateFile?: string) {
+    this.dashboard = new Dashboard(url, token, certificateFile);
     this.address = this.dashboard.address;
   }
 
@@ -54,14 +60,19 @@ export class RayClient {
   async submit(id: string, job: JobPackage, signal?: AbortSignal): Promise<void> {
     // No text goes to an address until it has proved to be Ray.
     await this.version(signal);
-    const needsGpu = await this.hasGpu(signal);
-    await this.upload(job, signal);
+    const gpus = gpusToReserve(job.settings, await this.gpusOfNodes(signal));
+    // Ray keeps an unused package for ten minutes after it was last asked about, and a slow upload takes longer.
+    for (const upload of [...job.parts, job, ...job.parts]) await this.upload(upload, signal);
     const content = JSON.stringify({
       submission_id: id,
       // A shell reads this, so it never holds anything that the user typed.
       entrypoint: `python3 ${LAUNCHER}`,
-      runtime_env: { working_dir: packageUri(job), env_vars: { PYTHONUNBUFFERED: "1", GOLDEN_GOOSE_JOB_ID: id } },
-      ...(needsGpu && { entrypoint_num_gpus: 1 }),
+      runtime_env: {
+        working_dir: packageUri(job),
+        ...(job.parts.length > 0 && { py_modules: job.parts.map(packageUri) }),
+        env_vars: { PYTHONUNBUFFERED: "1", GOLDEN_GOOSE_JOB_ID: id },
+      },
+      ...(gpus > 0 && { entrypoint_num_gpus: gpus }),
     });
 
     for (let attempt = 1; ; attempt++) {
@@ -86,6 +97,14 @@ export class RayClient {
     return { state: job.status, ...(message && { message }) };
   }
 
+  /** Undefined when the cluster has no such job. */
+  async find(id: string, signal?: AbortSignal): Promise<JobStatus | undefined> {
+    return this.status(id, signal).catch((error: unknown) => {
+      if (error instanceof UnknownJobError) return undefined;
+      throw error;
+    });
+  }
+
   /** The whole log so far. */
   async log(id: string, signal?: AbortSignal): Promise<string> {
     const reply = await this.askJob("GET", id, "/logs", signal);
@@ -98,25 +117,25 @@ export class RayClient {
     return this.dashboard.read(reply, z.object({ stopped: z.boolean() }), "stop the job").stopped;
   }
 
-  /** A job that asks for a GPU waits for ever where there is none. One that does not ask runs on the head node. */
-  private async hasGpu(signal?: AbortSignal): Promise<boolean> {
+  /** Undefined when the cluster does not say. */
+  private async gpusOfNodes(signal?: AbortSignal): Promise<number[] | undefined> {
     const path = "/api/v0/nodes?limit=10000&filter_keys=state&filter_predicates=%3D&filter_values=ALIVE";
     try {
       const reply = await this.dashboard.request("GET", path, { signal });
       const nodes = this.dashboard.read(reply, nodesSchema, "list its nodes").data.result.result;
-      return nodes.some((node) => (node.resources_total.GPU ?? 0) >= 1);
+      return nodes.map((node) => node.resources_total.GPU ?? 0);
     } catch (error) {
       // A proxy may let only the Jobs routes through. The launcher still uses a GPU that the head node has.
-      if (error instanceof GooseError) return false;
+      if (error instanceof GooseError) return undefined;
       throw error;
     }
   }
 
-  private async upload(job: JobPackage, signal?: AbortSignal): Promise<void> {
-    const path = `/api/packages/gcs/${job.name}`;
+  private async upload({ name, zip }: Upload, signal?: AbortSignal): Promise<void> {
+    const path = `/api/packages/gcs/${name}`;
     // Asking also stops Ray from discarding the package before the job starts.
     if ((await this.dashboard.request("GET", path, { signal })).status === 200) return;
-    const body = { type: "application/zip", content: job.zip };
+    const body = { type: "application/zip", content: zip };
     const reply = await this.dashboard.request("PUT", path, { body, signal });
     if (reply.status !== 200) throw this.dashboard.refusal(reply, "store the tasks");
   }
@@ -126,7 +145,7 @@ export class RayClient {
     if (reply instanceof NoReplyError || reply.status >= 500) {
       throw new GooseError(
         `The trainer at ${this.address} stopped answering, and job ${id} may have started. ` +
-          "Look for it in Ray's dashboard before you send again.",
+          "Send again once it answers: that finds the job, and does not start a second one.",
       );
     }
     if (reply.status === 404) return false;
@@ -139,14 +158,30 @@ export class RayClient {
   private async askJob(method: string, id: string, route: string, signal?: AbortSignal): Promise<Reply> {
     const reply = await this.dashboard.request(method, jobPath(id) + route, { signal });
     if (reply.status !== 404) return reply;
-    throw new GooseError(
+    // A proxy whose route to Ray is gone also says 404.
+    await this.version(signal);
+    throw new UnknownJobError(
       `The trainer at ${this.address} has no job ${id}. Ray forgets its jobs when it restarts: send the dataset again.`,
     );
   }
 }
 
 const jobPath = (id: string): string => `/api/jobs/${encodeURIComponent(id)}`;
-const packageUri = (job: JobPackage): string => `gcs://${job.name}`;
+const packageUri = ({ name }: Upload): string => `gcs://${name}`;
+
+/** A job that asks for a GPU waits in vain where there is none. One that does not ask runs on the head node. */
+function gpusToReserve({ recipe, nodes, gpusPerNode }: TrainingSettings, gpusOfNodes?: number[]): number {
+  const fitting = gpusOfNodes?.filter((gpus) => gpus >= gpusPerNode).length;
+  if (recipe !== "verl" && gpusPerNode === 1) return fitting ? 1 : 0;
+  if (fitting !== undefined && fitting < nodes) {
+    throw new GooseError(
+      `The job needs ${plural(nodes, "node")} with ${plural(gpusPerNode, "GPU")} each, and the cluster has ${fitting}. ` +
+        `Check "ray status" there, ask for fewer, or use the TRL recipe, which also runs on a CPU.`,
+    );
+  }
+  // verl claims its GPUs through workers of its own.
+  return recipe === "verl" ? 0 : gpusPerNode;
+}
 
 function keepNoReply(error: unknown): NoReplyError {
   if (error instanceof NoReplyError) return error;

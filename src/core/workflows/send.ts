@@ -1,83 +1,98 @@
-import { randomBytes } from "node:crypto";
-import { basename } from "node:path";
-import type { Dataset } from "../dataset/dataset";
-import { readRows } from "../dataset/rows";
 import { GooseError } from "../errors";
-import { checkTask } from "../quality/check-task";
-import { isError } from "../task/finding";
-import type { Task } from "../task/row";
-import { plural } from "../task/text";
-import { buildJobPackage, type JobPackage } from "../training/job-package";
-import type { RayClient } from "../training/ray-client";
-import { parseTrainingSettings, type TrainingSettings } from "../training/settings";
+import { shortHash } from "../hash";
+import { isFinal, type JobStatus, type RayClient } from "../training/ray-client";
+import type { RunReceipt } from "../training/receipt";
+import { readReceipts, readRun, refreshRun, saveRunFile, updateReceipt } from "./runs";
+import type { Shipment } from "./shipment";
 
-const EXAMPLES_SHOWN = 3;
-
-/** A job that is packed and has not left. */
-export interface Shipment {
-  dataset: Dataset;
-  settings: TrainingSettings;
-  job: JobPackage;
-  sources: string[];
-  leftOut: { line: number; reason: string }[];
+export interface Submission {
+  id: string;
+  /** False when the cluster had this very job already. */
+  isNew: boolean;
 }
 
-export async function prepareShipment(
-  dataset: Dataset,
-  wishes: Partial<TrainingSettings>,
-  trainerFolder: string,
-): Promise<Shipment> {
-  const settings = parseTrainingSettings(wishes);
-  const leftOut: Shipment["leftOut"] = [];
-  const sources = new Set<string>();
-  async function* soundTasks(): AsyncGenerator<Task> {
-    let count = 0;
-    for await (const { line, task, problem } of readRows(dataset.path)) {
-      const reason = task ? checkTask(task).find(isError)?.message : `It is not a task: ${problem}.`;
-      if (reason) leftOut.push({ line, reason });
-      else if (task) {
-        if (task.source?.path) sources.add(task.source.path);
-        count++;
-        yield task;
-      }
-    }
-    const [first] = leftOut;
-    if (count === 0 && first) {
-      throw new GooseError(
-        `No line of ${basename(dataset.path)} is fit to train on. Line ${first.line}: ${first.reason}`,
-      );
-    }
+/** Starts the job, unless an earlier try did. The receipt is written first, so that no job runs unrecorded. */
+export async function submitShipment(shipment: Shipment, client: RayClient, signal?: AbortSignal): Promise<Submission> {
+  const { dataset, job, tasks } = shipment;
+  await client.version(signal);
+  const receipts = await readReceipts(dataset);
+  await assertNoUnheardJob(shipment, receipts, client, signal);
+  const { id, isNew } = await chooseId(job.name, receipts, client, signal);
+
+  if (isNew || !receipts.has(id)) {
+    await saveRunFile(
+      dataset,
+      id,
+      "tasks.jsonl",
+      tasks.map((task) => `${JSON.stringify(task)}\n`),
+    );
+    await dataset.receipts.set(id, receiptFor(shipment, client.address));
   }
-  const job = await buildJobPackage({ tasks: soundTasks(), settings, trainerFolder });
-  return { dataset, settings, job, sources: [...sources], leftOut };
+  if (isNew) await client.submit(id, job, signal);
+  await updateReceipt(dataset, id, { confirmed: true, trainer: client.address, status: undefined });
+  if (!isNew) await refreshRun(dataset, await readRun(dataset, id), client, signal);
+  return { id, isNew };
 }
 
-/** What will leave and for where, for the user to agree to. */
-export function describeShipment({ dataset, settings, job, sources, leftOut }: Shipment, address: string): string[] {
-  const more = (items: readonly unknown[]): string =>
-    items.length > EXAMPLES_SHOWN ? ` and ${items.length - EXAMPLES_SHOWN} more` : "";
-  const from = sources.length > 0 ? `, made from ${sources.slice(0, EXAMPLES_SHOWN).join(", ")}${more(sources)}` : "";
-  return [
-    `To: the Ray cluster at ${address}`,
-    `What: ${plural(job.taskCount, "task")} in ${basename(dataset.path)}${from}, with the training program (${Math.ceil(job.zip.length / 1000).toLocaleString("en")} kB in all). A passage with its answer is the source text itself. File names and keys stay here.`,
-    `Job: ${plural(settings.steps, "step")} of GRPO on ${settings.baseModel}`,
-    ...(leftOut.length > 0 ? [`Left out: ${plural(leftOut.length, "line")} with errors.`] : []),
-    ...leftOut.slice(0, EXAMPLES_SHOWN).map(({ line, reason }) => `  Line ${line}: ${reason}`),
-  ];
+/**
+ * An id is made from the job's content and a serial number, so a retry in any process comes to the same one, and Ray
+ * runs one job per id. The number moves on only past a run that is over, and that the user has heard of.
+ */
+async function chooseId(
+  packageName: string,
+  receipts: ReadonlyMap<string, RunReceipt>,
+  client: RayClient,
+  signal?: AbortSignal,
+): Promise<Submission> {
+  for (let serial = 1; ; serial++) {
+    const id = `golden-goose-${shortHash(packageName).slice(0, 8)}-${serial}`;
+    const status = await client.find(id, signal);
+    const receipt = receipts.get(id);
+    if (status && !isHistory(status, receipt)) return { id, isNew: false };
+    // An unconfirmed job on another cluster may be running, and keeps its receipt.
+    const isFree = !receipt || (!receipt.confirmed && receipt.trainer === client.address);
+    if (!status && isFree) return { id, isNew: true };
+  }
 }
 
-/** Submits the job and returns its id. The receipt is written first, so that no job runs unrecorded. */
-export async function submitShipment(shipment: Shipment, client: RayClient, signal?: AbortSignal): Promise<string> {
-  const { dataset, settings, job } = shipment;
-  const sentAt = new Date().toISOString();
-  const id = `golden-goose-${sentAt.slice(0, 10)}-${randomBytes(4).toString("hex")}`;
-  await dataset.receipts.set(id, {
-    trainer: client.address,
-    sentAt,
-    taskCount: job.taskCount,
+/** A success that nobody has seen yet, as after a time-out while waiting, is what a retry is after. */
+function isHistory(status: JobStatus, receipt?: RunReceipt): boolean {
+  if (!receipt?.confirmed || !isFinal(status)) return false;
+  return status.state !== "SUCCEEDED" || receipt.status?.state === "SUCCEEDED";
+}
+
+/** A retry after the tasks or settings have changed is a different job, and the user may not know of the first. */
+async function assertNoUnheardJob(
+  { dataset, job }: Shipment,
+  receipts: ReadonlyMap<string, RunReceipt>,
+  client: RayClient,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (const [id, receipt] of receipts) {
+    if (receipt.confirmed || receipt.trainer !== client.address || receipt.package === job.name) continue;
+    const status = await client.find(id, signal);
+    if (!status) continue;
+    await updateReceipt(dataset, id, { confirmed: true, status: undefined });
+    if (isFinal(status)) continue;
+    throw new GooseError(
+      `Nothing was sent: your earlier send did start, as ${id}, with other tasks or settings, and has not ended. ` +
+        "Stop it, or send again to run both.",
+    );
+  }
+}
+
+function receiptFor({ job, tasks, set, chance, blend, questions, entryPoint }: Shipment, trainer: string): RunReceipt {
+  return {
+    trainer,
+    sentAt: new Date().toISOString(),
     package: job.name,
-    settings,
-  });
-  await client.submit(id, job, signal);
-  return id;
+    settings: job.settings,
+    taskCount: tasks.length,
+    validationCount: set.counts.validation,
+    chance,
+    blend: blend && { name: blend.name, count: blend.count },
+    questions: questions && { name: questions.name, count: questions.rows.length },
+    entryPoint,
+    confirmed: false,
+  };
 }

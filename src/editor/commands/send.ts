@@ -1,57 +1,99 @@
+import { dirname, join } from "node:path";
 import * as vscode from "vscode";
+import type { Dataset } from "../../core/dataset/dataset";
 import { GooseError } from "../../core/errors";
 import { plural } from "../../core/task/text";
-import { followJob } from "../../core/training/follow";
-import { parseJobLog } from "../../core/training/job-log";
-import { RayClient } from "../../core/training/ray-client";
-import { describeShipment, prepareShipment, submitShipment } from "../../core/workflows/send";
+import { LAUNCHER, unpackJob } from "../../core/training/job-package";
+import { submitShipment } from "../../core/workflows/send";
+import { describeShipment, prepareShipment, type Shipment } from "../../core/workflows/shipment";
 import { assertSaved } from "../datasets";
 import { FixableError, openSetting, runCommand, withoutLinks } from "../errors";
 import { withCancellableProgress } from "../progress";
+import { connectTrainer } from "../runs/connect";
+import type { Runs } from "../runs/runs";
+import { sendOptions } from "../runs/send-options";
 import type { Services } from "../services";
 import { saveUserSetting, setting } from "../settings";
 import { requireAddress } from "./set-up";
 
+const CHANGE_SETTINGS = "Change Settings";
+
 /** `target` is the dataset's file when the command comes from a menu. */
-export async function sendDataset(services: Services, target: unknown): Promise<void> {
-  const dataset =
-    target instanceof vscode.Uri
-      ? services.datasets.at(target.fsPath)
-      : await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
-  if (!dataset) return;
-  const again = runCommand("Save and Send", "goldenGoose.send", vscode.Uri.file(dataset.path));
-  assertSaved(dataset, again);
-  if ((await dataset.index()).lineCount === 0) throw new GooseError("The dataset has no tasks yet. Accept some first.");
+export async function sendDataset(services: Services, runs: Runs, target: unknown): Promise<void> {
+  const dataset = await datasetToSend(services, target, "Save and Send", "goldenGoose.send");
+  const url = dataset && (await requireAddress("trainer.url"));
+  if (!dataset || !url) return;
+  const client = await connectTrainer(services, url);
+  const shipment = await pack(services, dataset);
+  if (!shipment) return;
 
-  const url = await requireAddress("trainer.url");
-  const baseModel = url && (setting("trainer.baseModel") || (await askBaseModel()));
-  if (!url || !baseModel) return;
-  const client = new RayClient(url, await services.secret("trainer", url));
-  const shipment = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: "Packing the dataset" },
-    () =>
-      prepareShipment(
-        dataset,
-        { baseModel, steps: setting("trainer.steps") },
-        services.context.asAbsolutePath("trainer"),
-      ),
-  );
-  const question = `Send ${plural(shipment.job.taskCount, "task")} to the trainer?`;
-  const detail = describeShipment(shipment, client.address).join("\n\n");
-  if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, "Send"))) return;
+  const question = `Send ${plural(shipment.tasks.length, "task")} to the trainer?`;
+  const detail = describeShipment(shipment, client.address).join("\n\n").replaceAll("\n\n  ", "\n");
+  const choice = await vscode.window.showInformationMessage(question, { modal: true, detail }, "Send", CHANGE_SETTINGS);
+  if (choice === CHANGE_SETTINGS) await openSetting("trainer").run();
+  if (choice !== "Send") return;
 
+  await runs.monitor.remember(dataset);
   const controller = new AbortController();
-  const id = await withCancellableProgress("Sending the dataset", controller, () =>
+  const submission = await withCancellableProgress("Sending the dataset", controller, () =>
     submitShipment(shipment, client, controller.signal),
   ).catch((error: unknown) => {
     if (!(error instanceof GooseError)) throw error;
     throw new FixableError(
       error.message,
-      openSetting("trainer.url"),
+      runCommand("Try Again", "goldenGoose.send", vscode.Uri.file(dataset.path)),
+      openSetting("trainer"),
       runCommand("Set Token", "goldenGoose.setTrainerToken"),
     );
   });
-  if (id) await watch(services, client, id);
+  if (!submission) return;
+  if (!submission.isNew) {
+    void vscode.window.showInformationMessage("The cluster has this very job already, so no second one was started.");
+  }
+  await runs.welcome(dataset, submission.id);
+}
+
+/** The dry run. */
+export async function writeJob(services: Services, target: unknown): Promise<void> {
+  const dataset = await datasetToSend(services, target, "Save and Write", "goldenGoose.writeJob");
+  const shipment = dataset && (await pack(services, dataset));
+  if (!shipment) return;
+  const folder = await vscode.window.showSaveDialog({
+    title: "A new folder for the job",
+    saveLabel: "Write Job",
+    defaultUri: vscode.Uri.file(join(dirname(shipment.dataset.path), "training-job")),
+  });
+  if (!folder) return;
+  await unpackJob(shipment.job, folder.fsPath);
+  const message = `Nothing was sent. The job is in ${folder.fsPath}; to run it there: python3 ${LAUNCHER}`;
+  void vscode.window.showInformationMessage(withoutLinks(message));
+}
+
+async function datasetToSend(
+  services: Services,
+  target: unknown,
+  retry: string,
+  command: string,
+): Promise<Dataset | undefined> {
+  const dataset =
+    target instanceof vscode.Uri
+      ? services.datasets.at(target.fsPath)
+      : await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
+  if (!dataset) return undefined;
+  assertSaved(dataset, runCommand(retry, command, vscode.Uri.file(dataset.path)));
+  if ((await dataset.index()).lineCount === 0) throw new GooseError("The dataset has no tasks yet. Accept some first.");
+  return dataset;
+}
+
+/** Undefined when the user backs out. */
+async function pack(services: Services, dataset: Dataset): Promise<Shipment | undefined> {
+  const baseModel = setting("trainer.baseModel") || (await askBaseModel());
+  if (!baseModel) return undefined;
+  const controller = new AbortController();
+  const options = { ...sendOptions(dataset, baseModel), signal: controller.signal };
+  return withCancellableProgress("Packing the dataset", controller, () =>
+    prepareShipment(dataset, options, services.context.asAbsolutePath("trainer")),
+  );
 }
 
 async function askBaseModel(): Promise<string | undefined> {
@@ -63,33 +105,4 @@ async function askBaseModel(): Promise<string | undefined> {
   });
   if (name?.trim()) await saveUserSetting("trainer.baseModel", name.trim());
   return name?.trim();
-}
-
-async function watch(services: Services, client: RayClient, id: string): Promise<void> {
-  const channel = services.trainingLog;
-  channel.appendLine(`Submitted ${id} to ${client.address}`);
-  channel.show(true);
-  let log = "";
-  const options = { location: vscode.ProgressLocation.Window, title: "Training" };
-  const status = await vscode.window.withProgress(options, (progress) =>
-    followJob(client, id, {
-      signal: services.lifetime.signal,
-      onStatus({ state }) {
-        channel.appendLine(`Status: ${state}`);
-        progress.report({ message: state.toLowerCase() });
-      },
-      onLog(text) {
-        channel.append(text);
-        const { step, totalSteps } = parseJobLog((log += text));
-        if (step && totalSteps) progress.report({ message: `step ${step} of ${totalSteps}` });
-      },
-    }),
-  );
-  const { modelFolder, problem } = parseJobLog(log);
-  if (status.state !== "SUCCEEDED") {
-    const showLog = { label: "Show Log", run: () => Promise.resolve(channel.show()) };
-    throw new FixableError(`Training ${status.state.toLowerCase()}. ${problem ?? status.message ?? ""}`, showLog);
-  }
-  const where = modelFolder ? ` The model is in ${modelFolder} on the cluster.` : "";
-  void vscode.window.showInformationMessage(withoutLinks(`Training succeeded.${where}`));
 }

@@ -3,7 +3,7 @@ import { GooseError } from "../../../src/core/errors";
 import { RayClient } from "../../../src/core/training/ray-client";
 import { trainingSettingsSchema } from "../../../src/core/training/settings";
 import { startRayServer, type Fault, type RayServer, type RayServerOptions } from "../../support/ray-server";
-import { samplePackage, stream, TASK } from "./samples";
+import { noisyRows, ROW, samplePackage } from "./samples";
 
 const SUBMIT = "POST /api/jobs/";
 const job = await samplePackage();
@@ -86,7 +86,7 @@ describe("submit", () => {
     const baseModel = "acme/tiny; $(echo hello)";
     await client.submit("a b/c", await samplePackage({ settings: trainingSettingsSchema.parse({ baseModel }) }));
     const { request, files } = ray.jobs.get("a b/c")!;
-    expect(request.entrypoint).toBe("python3 train_trl.py");
+    expect(request.entrypoint).toBe("python3 launch.py");
     expect(JSON.parse(files["settings.json"]!)).toMatchObject({ baseModel });
     expect((await client.status("a b/c")).state).toBe("PENDING");
   });
@@ -109,10 +109,33 @@ describe("submit", () => {
     expect(ray.jobs.get("one")!.request.entrypoint_num_gpus).toBe(gpus);
   });
 
+  it("leaves verl to claim its own GPUs, and uploads nothing to a cluster that has too few", async () => {
+    const verl = (gpusPerNode: number) =>
+      samplePackage({
+        settings: trainingSettingsSchema.parse({ baseModel: "acme/tiny", recipe: "verl", gpusPerNode }),
+      });
+    const [client, ray] = await connect({ gpus: 4 });
+    expect(await failureOf(client.submit("one", await verl(8)))).toContain(
+      "1 node with 8 GPUs each, and the cluster has 0",
+    );
+    expect(ray.requests.filter((route) => !route.startsWith("GET"))).toEqual([]);
+    await client.submit("one", await verl(4));
+    expect(ray.jobs.get("one")!.request).not.toHaveProperty("entrypoint_num_gpus");
+  });
+
+  it("gets a large dataset past an upload limit in parts", async () => {
+    const uploadBytes = 2 ** 20;
+    const [client, ray] = await connect({ uploadLimit: uploadBytes });
+    await client.submit("one", await samplePackage({ data: { "train.jsonl": noisyRows(2500) }, uploadBytes }));
+    expect(ray.requests.filter((route) => route.startsWith("PUT"))).toHaveLength(5);
+    expect(ray.jobs.get("one")!.files["train.jsonl"].trim().split("\n")).toHaveLength(2500);
+  });
+
   it.each<[Fault, number]>([
     ["lose-reply", 1],
     ["drop", 2],
     [{ status: 500 }, 2],
+    [{ status: 504 }, 2],
   ])("starts exactly one job after %o", async (fault, submissions) => {
     const [client, ray] = await connect(failFirstSubmit(fault));
     await client.submit("one", job);
@@ -124,7 +147,7 @@ describe("submit", () => {
     const [client] = await connect();
     await client.submit("one", job);
     await client.submit("one", job);
-    const other = await samplePackage({ tasks: stream([TASK, TASK]) });
+    const other = await samplePackage({ data: { "train.jsonl": [ROW, ROW] } });
     expect(await failureOf(client.submit("one", other))).toContain("a different job named one");
   });
 
@@ -142,6 +165,14 @@ describe("submit", () => {
   it("explains a proxy's upload limit", async () => {
     const [client] = await connect({ fault: (route) => (route.startsWith("PUT") ? { status: 413 } : undefined) });
     expect(await failureOf(client.submit("one", job))).toContain("upload limit");
+  });
+
+  it("explains a proxy that has lost Ray, and a certificate file that is missing", async () => {
+    const [client] = await connect({ fault: () => ({ status: 502, body: "<html>" }) });
+    expect(await failureOf(client.version())).toContain("Ray behind it does not");
+    expect(await failureOf(new RayClient(client.address, "", "absent.pem").version())).toContain(
+      "absent.pem is missing",
+    );
   });
 
   it("starts nothing once cancelled", async () => {

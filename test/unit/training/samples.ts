@@ -1,24 +1,21 @@
+import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
-import type { Task } from "../../../src/core/task/row";
 import { buildJobPackage, type JobInput, type JobPackage } from "../../../src/core/training/job-package";
 import { trainingSettingsSchema } from "../../../src/core/training/settings";
 
 export const TRAINER_FOLDER = fileURLToPath(new URL("../../../trainer", import.meta.url));
 
-export const TASK: Task = {
-  id: "ice",
-  version: 1,
-  domain: "science",
-  question: "Ice floats because [MASK].",
-  options: ["it is denser than water", "it is less dense than water"],
-  answer: "B",
-};
+export const ROW = { id: "ice", prompt: [{ role: "user", content: "Why does ice float?" }], answer: "B", choices: 2 };
 
-export async function* stream<T>(items: Iterable<T>): AsyncIterable<T> {
-  yield* items;
+/** Rows of about 1 kB that hardly compress. */
+export function* noisyRows(count: number): Iterable<object> {
+  for (let index = 0; index < count; index++) {
+    const noise = createHash("shake256", { outputLength: 1000 }).update(String(index)).digest("base64");
+    yield { id: `🧊${index}`, noise };
+  }
 }
 
 export function samplePackage(changes: Partial<JobInput> = {}): Promise<JobPackage> {
   const settings = trainingSettingsSchema.parse({ baseModel: "acme/tiny", steps: 2 });
-  return buildJobPackage({ tasks: stream([TASK]), settings, trainerFolder: TRAINER_FOLDER, ...changes });
+  return buildJobPackage({ data: { "train.jsonl": [ROW] }, settings, trainerFolder: TRAINER_FOLDER, ...changes });
 }

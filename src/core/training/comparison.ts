@@ -1,0 +1,71 @@
+import { plural } from "../task/text";
+import type { Evaluation } from "./job-log";
+import type { Comparison } from "./run-report";
+import { luckOfSplit, shareWithInterval } from "./statistics";
+
+const MOST_LUCK = 0.05;
+/** With fewer questions than this, even a gain of ten points usually goes unseen. */
+const FEW_QUESTIONS = 200;
+
+const SETS = {
+  validation: { title: "Held-out tasks", noun: "held-out task" },
+  questions: { title: "Your own questions", noun: "question" },
+} as const;
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+/** Accuracy before and after on each set that has been evaluated, and what can fairly be said of it. */
+export function compareEvaluations(evaluations: readonly Evaluation[]): Comparison[] {
+  return Object.entries(SETS).flatMap(([set, { title, noun }]) => {
+    const find = (when: string): Evaluation | undefined =>
+      evaluations.findLast((evaluation) => evaluation.set === set && evaluation.when === when);
+    const [before, after] = [find("before"), find("after")];
+    if (!before) return [];
+    return {
+      title,
+      total: before.total,
+      chance: before.chance || undefined,
+      before: shareWithInterval(before.right, before.total),
+      after: after && shareWithInterval(after.right, after.total),
+      ...(after && judge(before, after, noun)),
+    };
+  });
+}
+
+function judge(before: Evaluation, after: Evaluation, noun: string): Pick<Comparison, "outcome" | "verdict"> {
+  const outcome = isClearChange(before, after) ? (after.right > before.right ? "better" : "worse") : "unclear";
+  const counts = `${after.right} of ${plural(after.total, noun)} right after training and ${before.right} before`;
+  const sentences = {
+    better: [`The model got better: it had ${counts}, a gain that luck is unlikely to explain.`],
+    worse: [`The model got worse: it had ${counts}, a loss that luck is unlikely to explain.`],
+    unclear: [
+      `This run does not show that the model got better: it had ${counts}` +
+        (after.right === before.right ? "." : ", a difference that luck could explain."),
+    ],
+  }[outcome];
+
+  if (after.chance && shareWithInterval(after.right, after.total).low <= after.chance) {
+    sentences.push(`It is not clearly above guessing, which scores ${percent(after.chance)}.`);
+  }
+  const newlyAnswered = (before.unanswered ?? 0) - (after.unanswered ?? 0);
+  if (outcome === "better" && newlyAnswered >= (after.right - before.right) / 2) {
+    sentences.push(
+      `It may only have learnt the answer format: replies with no answer fell from ${before.unanswered} to ${after.unanswered ?? 0}.`,
+    );
+  }
+  if ((after.unanswered ?? 0) > after.total / 2) {
+    sentences.push("Most replies gave no answer in a box. Allow longer replies, or turn direct answers on.");
+  } else if (outcome === "unclear" && after.total < FEW_QUESTIONS) {
+    sentences.push("So few questions can show only a large change.");
+  }
+  return { outcome, verdict: sentences.join(" ") };
+}
+
+/** A launcher that gives only totals gets the blunter test, of whether the two intervals are apart. */
+function isClearChange(before: Evaluation, after: Evaluation): boolean {
+  if (after.gained !== undefined && after.lost !== undefined) {
+    return luckOfSplit(after.gained, after.lost) < MOST_LUCK;
+  }
+  const [first, last] = [shareWithInterval(before.right, before.total), shareWithInterval(after.right, after.total)];
+  return last.low > first.high || last.high < first.low;
+}

@@ -1,0 +1,10 @@
+import { homedir } from "node:os";
+import { RayClient } from "../../core/training/ray-client";
+import type { Services } from "../services";
+import { setting } from "../settings";
+
+export const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, homedir());
+
+export async function connectTrainer(services: Services, url: string): Promise<RayClient> {
+  return new RayClient(url, await services.secret("trainer", url), expandHome(setting("trainer.certificate")));
+}
