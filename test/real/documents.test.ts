@@ -2,38 +2,58 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import katex from "katex";
 import { expect, test } from "vitest";
-import type { Passage } from "../../src/core/documents/document";
 import { formatOfPath } from "../../src/core/documents/formats";
-import { cutPassages, MAX_PASSAGE_TOKENS } from "../../src/core/documents/passages";
+import { cutPassages, MAX_PASSAGE_TOKENS, MAX_WITH_CONTEXT_TOKENS } from "../../src/core/documents/passages";
 import { readText } from "../../src/core/documents/read";
 import { readDocumentFile } from "../../src/core/documents/read-file";
 import { skipReason } from "../../src/core/documents/suitability";
 import { estimateTokens } from "../../src/core/documents/text";
 import { findAtoms } from "../../src/core/task/markup";
 import { cut } from "../../src/core/task/range";
+import { cli } from "../support/cli";
 
 const shared = process.env.GOLDEN_GOOSE_SHARED;
 if (!shared) throw new Error("Set GOLDEN_GOOSE_SHARED to the folder that holds corpus/.");
 const corpus = join(shared, "corpus");
 
-type Expected = Record<string, { contains: string[]; omits: string[] }>;
+type Expected = Record<string, { contains: string[]; omits: string[]; noTextLayer?: boolean }>;
 const expected = JSON.parse(readFileSync(join(corpus, "expected.json"), "utf8")) as Expected;
-const files = readdirSync(corpus, { recursive: true, encoding: "utf8" }).filter(
-  (file) => /[/\\]/.test(file) && formatOfPath(file),
-);
+const everyFile = readdirSync(corpus, { recursive: true, encoding: "utf8" }).filter((file) => /[/\\]/.test(file));
+const files = everyFile.filter(formatOfPath);
 const read = (file: string) => readDocumentFile(join(corpus, file));
-const size = (passages: Passage[]): number => passages.reduce((sum, { text }) => sum + text.length, 0);
+const size = (passages: { text: string }[]): number => passages.reduce((sum, { text }) => sum + text.length, 0);
 const PHYSICS = "science/physics-bernoulli.md";
 
-test.each(Object.entries(expected).filter(([file]) => formatOfPath(file)))(
-  "%s is as expected",
-  async (file, { contains, omits }) => {
-    const passages = cutPassages((await read(file)).document);
-    const found = (phrase: string): boolean => passages.some(({ text }) => text.includes(phrase));
-    expect(contains.filter((phrase) => !found(phrase))).toEqual([]);
-    expect(omits.filter(found)).toEqual([]);
-  },
-);
+interface Row {
+  text: string;
+  context?: string;
+  skip?: string;
+}
+
+test.each(everyFile.filter((file) => !expected[file]?.noTextLayer))("extract reads %s as expected", async (file) => {
+  const { code, out } = await cli(["extract", join(corpus, file)]);
+  expect(code).toBe(0);
+  const rows = out
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line) as Row);
+  const { contains = [], omits = [] } = expected[file] ?? {};
+  // A journal's address is a running foot, but its authors also cite pages at that address in their own sentences.
+  const texts = rows.map(({ text }) => text.replace(/\s+/g, " ").replace(/(?<= at )https?:\/\/[\w.]+\/\S+/g, ""));
+  const found = (phrase: string): boolean => texts.some((text) => text.includes(phrase));
+  expect(contains.filter((phrase) => !found(phrase))).toEqual([]);
+  expect(omits.filter(found)).toEqual([]);
+
+  const used = rows.filter(({ skip }) => !skip);
+  expect(used.filter(({ text, context = "" }) => estimateTokens(context + text) > MAX_WITH_CONTEXT_TOKENS)).toEqual([]);
+  if (file.startsWith("no-reasoning")) expect(size(used) / size(rows)).toBeLessThan(0.1);
+  else expect(size(used) / size(rows)).toBeGreaterThan(0.7);
+});
+
+test.each(everyFile.filter((file) => expected[file]?.noTextLayer))("extract names %s as a scan", async (file) => {
+  const result = await cli(["extract", join(corpus, file)]);
+  expect(result).toMatchObject({ code: 1, out: "", err: expect.stringMatching(/scanned.*pages? 1/) });
+});
 
 test.each(files)("%s maps back exactly and gives passages that fit", async (file) => {
   const { document, source } = await read(file);
@@ -41,7 +61,13 @@ test.each(files)("%s maps back exactly and gives passages that fit", async (file
   const astray = Array.from(document.text.matchAll(/\p{L}+/gu)).filter(({ 0: word, index }) => {
     const written = cut(source, document.toSource({ start: index, end: index + word.length }));
     const converted = formulas.some(({ start, end }) => start <= index && index < end);
-    return !converted && written.replace(/-?\s+(?:> )?/g, "") !== word && !/^\s*(?:```|!!!|\?\?\?)/.test(written);
+    const reworded = /\[link|:(?:numref|cite|eq):/.test(written);
+    return (
+      !converted &&
+      !reworded &&
+      written.replace(/-?\s+(?:> )?/g, "") !== word &&
+      !/^\s*(?:```|!!!|\?\?\?)/.test(written)
+    );
   });
   expect(astray.map(([word]) => word)).toEqual([]);
 

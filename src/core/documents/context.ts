@@ -2,11 +2,12 @@ import { cut, overlaps, type Range, trim } from "../task/range";
 import { opensProof, opensStatement } from "./blocks";
 import type { CleanDocument } from "./document";
 import { firstIndex } from "./mapped-text";
-import { headingsOver } from "./outline";
+import { type Heading, headingsOver } from "./outline";
 import { splitUnits } from "./sentences";
 import { estimateTokens } from "./text";
 
 const LONGEST_NAME = 80;
+const LONGEST_PLACE = 120;
 /** In tokens. A statement is given whole or not at all, since half of one misleads. */
 const LONGEST_OWN_STATEMENT = 500;
 const LONGEST_CITED_STATEMENT = 150;
@@ -15,7 +16,7 @@ const MOST_CITED_STATEMENTS = 2;
 const TELLING_LENGTH = 30;
 
 /** What a student needs beside a range of the document, in at most `room` tokens. Empty where nothing is needed. */
-export function contextOf(document: CleanDocument, range: Range, room: number): string {
+export function contextOf(document: CleanDocument, range: Range, headings: Heading[], room: number): string {
   if (document.syntax === "code") return "";
   const passage = cut(document.text, range);
   const own = ownStatement(document, range);
@@ -30,7 +31,7 @@ export function contextOf(document: CleanDocument, range: Range, room: number): 
     room -= tokens;
     return part;
   };
-  const place = admit(placeOf(document, range));
+  const place = admit(placeOf(document, range, headings));
   const statement = admit(own ? cut(document.text, own) : "");
   const lemmas = [...new Set(cited)].slice(0, MOST_CITED_STATEMENTS).map(admit);
   return [place, ...lemmas, statement].filter(Boolean).join("\n\n");
@@ -44,17 +45,21 @@ function givesAway(part: string, passage: string, { syntax }: CleanDocument): bo
 }
 
 /** The title and section, less whichever the passage shows as a heading of its own. */
-function placeOf(document: CleanDocument, range: Range): string {
+function placeOf(document: CleanDocument, range: Range, headings: Heading[]): string {
   const { blocks, text } = document;
   const shown: string[] = [];
   for (let at = blockAt(document, range.start); blocks[at]?.kind === "heading"; at++) {
     shown.push(cut(text, blocks[at] as Range).toLowerCase());
   }
   const isShown = (name: string): boolean => shown.some((heading) => heading.includes(name.toLowerCase()));
-  const section = headingsOver(document, range).findLast(({ title }) => !isShown(title))?.title;
-  const names = [document.title, section].flatMap((name) => (name && !isShown(name) ? [name] : []));
-  const short = names.map((name) => name.replace(/\*\*/g, "")).filter((name) => name.length <= LONGEST_NAME);
-  return short.filter((name, index) => index === 0 || name.toLowerCase() !== short[0]?.toLowerCase()).join(" › ");
+  const trail = headings.map(({ title }) => title);
+  const [title, ...sections] = [document.title ?? "", ...trail]
+    .map((name) => (name.length > LONGEST_NAME || isShown(name) ? "" : name.replaceAll("**", "")))
+    .filter((name, index, names) => index === 0 || (name && !names[0]?.toLowerCase().includes(name.toLowerCase())));
+  const line = (...names: (string | undefined)[]): string => [...new Set(names)].filter(Boolean).join(" › ");
+  // "Protection" says little without its chapter.
+  const full = line(title, sections[0], sections.at(-1));
+  return full.length <= LONGEST_PLACE ? full : line(title, sections.at(-1));
 }
 
 const blockAt = ({ blocks }: CleanDocument, offset: number): number =>

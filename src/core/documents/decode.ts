@@ -1,3 +1,5 @@
+import { COLOUR_CODE } from "./text";
+
 /** Windows-1252 from 0x80 to 0x9f. Some versions of Node decode it as Latin-1, which loses quotes and dashes. */
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 const SAMPLE_BYTES = 8192;
@@ -24,7 +26,7 @@ export function decode(bytes: Buffer): Decoded {
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
 function looksBinary(text: string): boolean {
-  const sample = text.slice(0, SAMPLE_BYTES);
+  const sample = text.slice(0, SAMPLE_BYTES).replace(COLOUR_CODE, "");
   return count(sample, /[^\P{Cc}\s\x80-\x9f]/gu) > Math.max(1, sample.length / 50);
 }
 

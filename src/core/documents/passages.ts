@@ -26,27 +26,28 @@ interface Piece extends Range {
 }
 
 /** Cuts along the document's structure. Every character but white space is in exactly one passage. */
-export const cutPassages = (document: CleanDocument): Passage[] => [...passagesOf(document)];
+export const cutPassages = (document: CleanDocument): Passage[] =>
+  cutRanges(document).map((range) => passageAt(document, range));
 
-/** The same, one at a time. `gaps` are the offsets at which another file's text belongs, which no passage should span. */
-export function* passagesOf(document: CleanDocument, gaps: number[] = []): Generator<Passage> {
+/** `gaps` are the offsets at which another file's text belongs, which no passage should span. */
+export function cutRanges(document: CleanDocument, gaps: number[] = []): Range[] {
   const pieces = piecesOf(document);
   for (const gap of gaps) {
     const next = pieces[firstIndex(pieces.length, (at) => (pieces[at]?.end ?? 0) > gap)];
     if (next && next.start >= gap && !groupAt(document.groups, { start: gap - 2, end: gap })) next.bond = BOND.section;
   }
   const parts = runsOf(pieces, BOND.group).flatMap((run) => pack(run, BOND.paragraph));
-  for (const part of absorbScraps(document, parts)) yield passageAt(document, part);
+  return absorbScraps(document, parts);
 }
 
-/** The passage that a range of the clean text makes. */
-export function passageAt(document: CleanDocument, range: Range): Passage {
+/** The passage that a range of the clean text makes. Some of the headings over it may be in another file. */
+export function passageAt(document: CleanDocument, range: Range, headings = headingsOver(document, range)): Passage {
   const { start, end } = range;
   const { syntax, codeLanguage } = document;
   const text = cut(document.text, range);
-  const section = headingsOver(document, range).at(-1)?.title;
+  const section = headings.at(-1)?.title;
   const page = pageAt(document, start);
-  const context = contextOf(document, range, MAX_WITH_CONTEXT_TOKENS - estimateTokens(text));
+  const context = contextOf(document, range, headings, MAX_WITH_CONTEXT_TOKENS - estimateTokens(text));
   const macros = document.macros && macrosUsedIn(`${context} ${text}`, document.macros);
   return {
     start,

@@ -6,6 +6,9 @@ import { pacer } from "./pace";
 import { assemble, readText, usableTitle } from "./read";
 import type { PdfText } from "./readers/pdf";
 
+/** Book generators put a chapter's name above the author's own heading of the same words. */
+const RUNNING_HEADING = /<h1[^<>]*>([^<>]+)<\/h1>(?=(?:\s|<\/?(?:div|section)[^<>]*>)*<h1[^<>]*>\1<\/h1>)/;
+
 /** A PDF, DOCX or EPUB has no text to point into but the clean one, so its map is the identity. */
 export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: AbortSignal): Promise<CleanDocument> {
   if (kind === "pdf") {
@@ -16,14 +19,14 @@ export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: Abo
   }
   const { title, chapters, warnings } =
     kind === "docx"
-      ? await (await import("./readers/word/docx")).readDocx(bytes)
+      ? (await import("./readers/word/docx")).readDocx(bytes)
       : (await import("./readers/epub")).readEpub(bytes);
   const pause = pacer(signal);
   const groups = [];
   let text = "";
-  for (const html of chapters) {
+  for await (const html of chapters) {
     await pause();
-    const chapter = readText(html, { reader: "html" });
+    const chapter = readText(html.replace(RUNNING_HEADING, ""), { reader: "html" });
     if (!chapter.text) continue;
     if (text) text += "\n\n";
     for (const group of chapter.groups) groups.push(shift(group, text.length));

@@ -78,7 +78,7 @@ function proseUnits(text: string, lines: Line[], syntax: Syntax): Range[] {
         leading = last;
       } else units.push((leading = unit));
       const tail = text.slice(Math.max(unit.start, unit.end - 40), unit.end);
-      if (endsSentence(tail.replace(/(?:\$\$|\\\]|\\end\{[^}]*\})$/, ""))) leading = undefined;
+      if (endsSentence(tail.replace(/(?:\\tag\{[^}]*\})?(?:\$\$|\\\]|\\end\{[^}]*\})$/, ""))) leading = undefined;
     }
     afterFormula = body.trimEnd().endsWith(HIDDEN_DISPLAY);
   });

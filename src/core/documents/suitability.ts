@@ -1,13 +1,14 @@
 import { cut } from "../task/range";
 import type { Passage } from "./document";
+import { MAX_WITH_CONTEXT_TOKENS } from "./passages";
 import { splitUnits } from "./sentences";
 import { LIST_MARKER } from "./structure";
-import { endsSentence, isBlank, UNSPACED } from "./text";
+import { endsSentence, estimateTokens, isBlank, UNSPACED } from "./text";
 
 const MIN_CHARACTERS = 40;
 const MAX_CHARACTERS = 12_000;
 /** Nobody chose a batch's passages, so they must hold more before a model call is spent on them. */
-const MIN_BATCH_CHARACTERS = { prose: 200, code: 120 };
+const MIN_BATCH_CHARACTERS = { prose: 200, code: 120, solution: 80 };
 /** One Chinese or Japanese character says about as much as this many letters. */
 const UNSPACED_WEIGHT = 3;
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, "gu");
@@ -43,7 +44,21 @@ const IMPORT_LINE =
 const COMMENT_LINE = /^(?:\/\/|\/?\*|#(?!\s*include)|--|%)/;
 
 /** Why a batch should not spend a model call on this passage. In doubt, the model decides. */
-export function skipReason(passage: Passage): string | undefined {
+export const skipReason = (passage: Passage): string | undefined =>
+  reasonAgainst(passage, MIN_BATCH_CHARACTERS[passage.syntax === "code" ? "code" : "prose"]);
+
+/** The same for a whole solution, whose context is its question. That does the setting up, so it may be shorter. */
+export function solutionSkipReason(passage: Passage): string | undefined {
+  const { text, context = "" } = passage;
+  const tokens = Math.round(estimateTokens(context) + estimateTokens(text));
+  if (tokens > MAX_WITH_CONTEXT_TOKENS) {
+    return `Too long: question and solution take about ${tokens} tokens, and the limit is ${MAX_WITH_CONTEXT_TOKENS}.`;
+  }
+  const reason = reasonAgainst(passage, MIN_BATCH_CHARACTERS.solution);
+  return reason ?? (context.includes(text) ? "The question contains its solution." : undefined);
+}
+
+function reasonAgainst(passage: Passage, leastSize: number): string | undefined {
   const { text, syntax, section = "" } = passage;
   if (text.length > MAX_CHARACTERS) return `Too long: ${characters(text.length)} that cannot be cut.`;
   const units = splitUnits(text, syntax).map((unit) => cut(text, unit).trim());
@@ -56,7 +71,7 @@ export function skipReason(passage: Passage): string | undefined {
   const statements = units.filter((unit) => !COMMENT_LINE.test(unit));
   if (mostly(statements, (unit) => IMPORT_LINE.test(unit))) return "No reasoning: imports.";
   const size = weightOf(units.join(" "));
-  if (units.length < 2 || size < MIN_BATCH_CHARACTERS[syntax === "code" ? "code" : "prose"]) {
+  if (units.length < 2 || size < leastSize) {
     return "Too short to hold a step of reasoning.";
   }
   return undefined;

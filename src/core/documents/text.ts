@@ -10,6 +10,10 @@ export function jointBetween(before: string, after: string): string {
   return ENDS_UNSPACED.test(before.slice(-5)) && STARTS_UNSPACED.test(after.slice(0, 5)) ? "" : " ";
 }
 
+/** What a terminal's colours leave in text that was copied from it. */
+// eslint-disable-next-line no-control-regex
+export const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+
 /** Private-use characters that stand in for text which patterns must not see. */
 export const HIDDEN = "\ue000";
 export const HIDDEN_DISPLAY = "\ue001";

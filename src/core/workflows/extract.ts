@@ -4,12 +4,11 @@ import type { Part } from "../documents/latex-project";
 import { pageLeftOut, parsePages, sectionLeftOut } from "../documents/left-out";
 import { type Heading, headingsOver, nest } from "../documents/outline";
 import { pacer } from "../documents/pace";
-import { MAX_WITH_CONTEXT_TOKENS, passagesOf } from "../documents/passages";
+import { cutRanges, passageAt } from "../documents/passages";
 import { readDocumentParts } from "../documents/read-file";
 import type { NamedColumns } from "../documents/records/columns";
 import { readRecords } from "../documents/records/read-records";
-import { skipReason } from "../documents/suitability";
-import { estimateTokens } from "../documents/text";
+import { skipReason, solutionSkipReason } from "../documents/suitability";
 import { GooseError } from "../errors";
 import { MASK } from "../task/row";
 import { isDatasetName } from "./find-documents";
@@ -38,22 +37,22 @@ export interface ExtractOptions {
   signal?: AbortSignal;
 }
 
-type Found = Extracted & { headings: Heading[] };
+type Found = Extracted & { headings: Heading[]; isSolution?: boolean };
 
 /** Every passage of a file, in reading order. Throws a `GooseError` if the file cannot be read. */
 export async function* extractPassages(path: string, options: ExtractOptions = {}): AsyncGenerator<Extracted> {
   const pages = parsePages(options.skipPages ?? "");
   const pause = pacer(options.signal);
   const kind = recordKindOf(path);
-  for await (const { headings, ...found } of kind ? inRecords(path, kind, options) : inDocument(path, options)) {
+  const passages = kind ? inRecords(path, kind, options) : inDocument(path, options);
+  for await (const { headings, isSolution, ...found } of passages) {
     await pause();
     const { document, passage } = found;
     const skip =
       pageLeftOut(document, passage, pages) ??
       sectionLeftOut(headings, options.skipSections ?? []) ??
       maskReason(passage) ??
-      found.skip ??
-      skipReason(passage);
+      (isSolution ? solutionSkipReason(passage) : skipReason(passage));
     yield skip ? { ...found, skip } : found;
   }
 }
@@ -89,14 +88,11 @@ function* inPart({ path, document, source, inputs }: Part, outer: Heading[]): Ge
       headings = yield* inPart(next.part, headings);
     }
   }
-  for (const passage of passagesOf(
-    document,
-    inputs.map(({ at }) => at),
-  )) {
-    yield* inputsUpTo(passage.start);
-    reach(passage.start, passage.end);
-    const section = headings.at(-1)?.title;
-    yield { path, document, source, headings, passage: section ? { ...passage, section } : passage };
+  const gaps = inputs.map(({ at }) => at);
+  for (const range of cutRanges(document, gaps)) {
+    yield* inputsUpTo(range.start);
+    reach(range.start, range.end);
+    yield { path, document, source, headings, passage: passageAt(document, range, headings) };
   }
   yield* inputsUpTo(Infinity);
   return headings;
@@ -111,14 +107,6 @@ async function* inRecords(path: string, kind: RecordKind, options: ExtractOption
     }
     const { text, syntax } = document;
     const passage = { start: 0, end: text.length, text, syntax, context: question };
-    const skip = pairReason(question, text);
-    yield { path, document, source, record, passage, headings: [], ...(skip && { skip }) };
+    yield { path, document, source, record, passage, headings: [], isSolution: true };
   }
-}
-
-function pairReason(question: string, solution: string): string | undefined {
-  if (question.includes(solution) && solution.length > 40) return "The question contains its solution.";
-  const tokens = Math.round(estimateTokens(question) + estimateTokens(solution));
-  if (tokens <= MAX_WITH_CONTEXT_TOKENS) return undefined;
-  return `Too long: question and solution take about ${tokens} tokens, and the limit is ${MAX_WITH_CONTEXT_TOKENS}.`;
 }

@@ -40,7 +40,7 @@ reads("plain", [
   ],
   ["invisible differences", "Cafe\u0301\u00a0re\u00adnt", "Café rent"],
   ["a diagram", "See:\n\n  +----+\n  | A  |\n  +----+", "See:\n\n  +----+\n  | A  |\n  +----+"],
-  ["pasted HTML", "<p>Heat <b>flows</b>\ndownhill.</p><p>So it cools.</p>", "Heat **flows** downhill.\n\nSo it cools."],
+  ["pasted HTML", "<p>Heat <b>flows</b>\ndownhill.</p><p>So it cools.</p>", "Heat flows downhill.\n\nSo it cools."],
   ["pasted Markdown", "See [the rule](https://example.org).", "See the rule."],
   ["signs that only look like tags", "If a <b and c> d, use List<T>.", "If a <b and c> d, use List<T>."],
 ]);
@@ -87,7 +87,11 @@ reads("html", [
     "## Law\n\nIt holds.",
   ],
   ["the main element", "<div>Advert</div><main><p>Text &lt;b&gt;&nbsp;here</main>", "Text <b> here"],
-  ["emphasis", "<p>a<b> b </b><i></i>c</p>", "a **b** c"],
+  [
+    "emphasis stays only on a label",
+    "<p><b>Proof. </b>a<b> b </b>c<i></i><p><b>Steps</b></p>",
+    "**Proof.** a b c\n\n**Steps**",
+  ],
   ["lists", "<ol><li><p>a</p><li>b<ul><li>c</ul></ol><p>d", "1. a\n\n2. b\n   - c\n\nd"],
   ["tables", "<table><tr><th>a<th>b<tr><td>1<td><p>2</table>", "| a | b |\n| --- | --- |\n| 1 | 2 |"],
   [

@@ -11,7 +11,7 @@ const COMPOUND_FILE = "d0cf11e0";
 export interface Book {
   title?: string;
   /** HTML, in reading order. */
-  chapters: string[];
+  chapters: string[] | AsyncIterable<string>;
   warnings: string[];
 }
 

@@ -11,6 +11,9 @@ const NOUNS: [RegExp, string][] = [
 ];
 const nounFor = (hint: string): string | undefined => NOUNS.find(([pattern]) => pattern.test(hint))?.[1];
 
+/** A label in a form that can also stand in a formula's `\tag`. */
+export const tagFor = (label: string): string => label.trim().replace(/[^\p{L}\d.:]+/gu, "-");
+
 /**
  * Words for a reference whose number only the publishing tool knows. An equation keeps its label, since a derivation
  * cites several and must tell them apart.
@@ -19,13 +22,13 @@ export function referenceWords(hint: string, text: string, offset: number, label
   const before = text.slice(Math.max(0, offset - 20), offset);
   const noun = nounFor(hint) ?? (part ? "figure" : undefined);
   const isNamed = /\b(?:eq|eqn|equation|fig|figure|table|section|chapter|appendix)s?\.?\s$/i.test(before);
-  if (label && (isNamed || noun === "equation")) return `(${label})`;
+  if (label && (isNamed || noun === "equation")) return `(${tagFor(label)})`;
   const words = `${part ? `part ${part} of ` : ""}${noun ? `the ${noun}` : "another section"}`;
   const opensSentence = /(?:^|\n\s*\n|(?<!e\.g|i\.e|cf)[.!?]\)?\s+)\(?$/.test(before);
   return opensSentence ? words.charAt(0).toUpperCase() + words.slice(1) : words;
 }
 
-const PLACEHOLDER = /\[\\?\[link\\?\]\]\([^\s()#]*(?:#([^\s()]*))?\)(?: ?(\([a-z]\)))?/g;
+const PLACEHOLDER = /\[\\?\[link\\?\]\]\([^\s()#]*(?:#([^\s()]*))?\)(?: ?(\([a-z]\))| (example|exercise|figure)\b)?/g;
 const SPHINX_ROLE = /(?::(numref|eqref|ref):|\{(numref|eq|ref)\})`([\w:.-]+)`|( ?:cite[a-z]?:`[^`\n]+`)/g;
 
 /** OpenStax writes every cross-reference as "[link]", and Sphinx's Markdown dialects write a role and a label. */
@@ -38,8 +41,8 @@ export const wordCrossReferences: Pass = (text) => {
       return [listed ?? id, hidden.slice(start, listed ? start + 20 : index + 80).split(">")[0] ?? ""];
     }),
   );
-  const placeholders = replacing(hidden, PLACEHOLDER, ({ 1: id, 2: part, index }) =>
-    referenceWords(targets.get(id) ?? "", text, index, undefined, part),
+  const placeholders = replacing(hidden, PLACEHOLDER, ({ 1: id, 2: part, 3: noun, index }) =>
+    referenceWords(noun ?? targets.get(id) ?? "", text, index, undefined, part),
   );
   const roles = replacing(text, SPHINX_ROLE, ({ 1: role, 2: mystRole, 3: label = "", 4: citation, index }) => {
     // A bracketed key reads as the citation that it is.

@@ -54,3 +54,11 @@ export const isEquation = (element: HtmlElement): boolean =>
   /(?:^|[\s_-])(?:equation|display)(?:\s|$)/.test(kindOf(element));
 export const isTitle = (element: HtmlElement): boolean =>
   /^(?:summary|dt|caption)$/.test(element.name) || /(?:^|\s)(?:admonition-)?title(?:\s|$)/.test(kindOf(element));
+
+/** Whether emphasis at the start of a line names what follows, or is the whole of a short line. */
+export function isLabel(element: HtmlElement, html: string): boolean {
+  const text = element.end - element.start < 1000 ? textOf(element, html).trim() : "";
+  const after = html.slice(element.end, element.end + 20);
+  if (/^\s*(?:<\/(?:p|div)>|<br)/.test(after)) return text.length <= 100 && !/[.!?]$/.test(text.slice(20));
+  return text.split(" ").length <= 4 && (/[.:：\d]$/.test(text) || /^[.:：]/.test(after));
+}

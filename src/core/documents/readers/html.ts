@@ -2,7 +2,7 @@ import { decodeHTML } from "entities";
 import { cut, type Range, trim } from "../../task/range";
 import { applyEdits, type Edit, type MappedText, type Pass, type Reading, runPasses } from "../mapped-text";
 import { fenceFor, isBlank, jointBetween } from "../text";
-import { BLOCKS, contentOf, isChrome, isEquation, isGroup, isTitle } from "./html-roles";
+import { BLOCKS, contentOf, isChrome, isEquation, isGroup, isLabel, isTitle } from "./html-roles";
 import { findElements, type HtmlElement, type HtmlNode, isElement, parseHtml, textOf } from "./html-tree";
 import { MarkdownWriter } from "./markdown-writer";
 import { mathmlToLatex } from "./mathml";
@@ -29,7 +29,7 @@ export function readEmbeddedHtml(input: MappedText, hidden: string): Reading {
 }
 
 function convert(input: MappedText, html: string, content: HtmlElement[], inMarkdown: boolean): Reading {
-  const converter = new Converter(html, input.text);
+  const converter = new Converter(html, input.text, inMarkdown);
   for (const element of content) converter.children(element, { keepsLines: inMarkdown });
   return {
     clean: applyEdits(input, converter.finish()),
@@ -63,6 +63,7 @@ class Converter {
   constructor(
     private readonly html: string,
     private readonly written: string,
+    private readonly inMarkdown: boolean,
   ) {}
 
   finish(): Edit[] {
@@ -88,7 +89,10 @@ class Converter {
     if (name === "sub" || name === "sup") return this.script(node, name, context);
     if (CODE.has(name) || (name === "pre" && context.oneLine)) return this.inlineCode(node);
     if (BLOCKS.has(name)) return this.block(node, context);
-    this.emphasis(node, MARKS.get(name), context);
+    // Emphasis in a sentence is only typography. A label, such as "Proof.", shows where a passage should start.
+    const mark = MARKS.get(name);
+    const matters = this.inMarkdown || mark === "~~" || (mark && this.out.atLineStart && isLabel(node, this.written));
+    this.emphasis(node, matters ? mark : undefined, context);
   }
 
   private emphasis(element: HtmlElement, mark: string | undefined, context: Context): void {

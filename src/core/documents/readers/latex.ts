@@ -9,7 +9,16 @@ export function readLatex(input: MappedText): Reading {
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "latex");
   const visible: Pass = (text) => dropInvisibles(hideCode(text, "latex"));
   const whole = runPasses(input, visible, dropComments);
-  const clean = runPasses(whole, keepBody, dropDefinitions, dropTypesetting, unwrapFormulas, unwrapProse, tidy);
+  const clean = runPasses(
+    whole,
+    keepBody,
+    dropDefinitions,
+    breakAtInputs,
+    dropTypesetting,
+    unwrapFormulas,
+    unwrapProse,
+    tidy,
+  );
   const written = hideCode(whole.text, "latex");
   const labels = Array.from(written.matchAll(/\\label\{([^{}]+)\}/g), ({ 1: label = "", index }): [string, number] => [
     label,
@@ -78,6 +87,14 @@ const TYPESETTING_SCANNER = new RegExp(String.raw`^[ \t]*(?:(?:${TYPESETTING})[ 
 
 /** A line that held nothing else goes too: a blank line in its place would end the paragraph or break the formula. */
 const dropTypesetting: Pass = (text) => replacing(hideCode(text, "latex"), TYPESETTING_SCANNER, "");
+
+/** Another file's text stands between these two sentences, so they are not one paragraph. */
+const breakAtInputs: Pass = (text) =>
+  replacing(
+    hideAtoms(text, "latex"),
+    /(?<=[.!?]\s{0,9})\n(?=[ \t]*\\(?:input|include|subfile|(?:sub)?import)\b)/g,
+    "\n\n",
+  );
 
 const ROWS = /\\(begin|end)\{(?:tabular[x*]?|longtable|tikzpicture|algorithmic|tabbing|alltt|verse)\}/g;
 

@@ -16,6 +16,10 @@ export class MarkdownWriter {
   private marker: string | undefined;
   private marks: string[] = [];
 
+  get atLineStart(): boolean {
+    return !this.started || this.lineEnds > 0 || this.marker !== undefined;
+  }
+
   /** One line end for a new line, two for a new paragraph. */
   breakLine(lineEnds: 1 | 2): void {
     if (this.marker === undefined) this.lineEnds = Math.max(this.lineEnds, lineEnds);

@@ -1,12 +1,13 @@
 import { type Edit, type MappedText, type Reading, runPasses } from "../mapped-text";
 import { LIST_MARKER } from "../structure";
 import { fenceFor, indentOf, isBlank, type Line, linesOf } from "../text";
+import { tagFor } from "./cross-references";
 import { readMarkdown } from "./markdown";
 import { convertInline } from "./restructured-inline";
 
 /** reStructuredText is respelt as Markdown, and then read as that. */
 export const readRestructured = (input: MappedText): Reading =>
-  readMarkdown(runPasses(input, (text) => new BlockConverter(linesOf(text)).convert(), convertInline));
+  readMarkdown(runPasses(input, (text) => new BlockConverter(text).convert(), convertInline));
 
 const ADORNMENT = /^([=\-~^"'`#*+_:.])\1{2,}\s*$/;
 const TABLE_BORDER = /^\s*=+(?: +=+)+\s*$/;
@@ -23,7 +24,14 @@ class BlockConverter {
   /** A heading's level is the order in which its style of underline first appears. */
   private readonly headingStyles: string[] = [];
 
-  constructor(private readonly lines: Line[]) {}
+  /** The labels of the formulas that the text cites. */
+  private readonly cited: Set<string>;
+  private readonly lines: Line[];
+
+  constructor(text: string) {
+    this.lines = linesOf(text);
+    this.cited = new Set(text.match(/(?<=:eq:`)[^`\n]+/g));
+  }
 
   convert(): Edit[] {
     for (let index = 0; index < this.lines.length;) index = this.block(index);
@@ -131,6 +139,8 @@ class BlockConverter {
       else if (isBlank(line.text)) runs.push([]);
       else runs.at(-1)?.push(line);
     }
+    const label = lines.map(({ text }) => /^\s*:(?:label|name): +(.*\S)/.exec(text)?.[1]).find(Boolean);
+    const tagged = label && this.cited.has(label) ? runs.findLast((run) => run.length > 0) : undefined;
     for (const run of runs) {
       const [first, last] = [run[0], run.at(-1)];
       if (!first || !last) continue;
@@ -138,12 +148,15 @@ class BlockConverter {
       const stands = /^\s*\\begin\{(?:equation|align|gather|multline|eqnarray)\*?\}/.test(tex);
       // Sphinx sets a formula in an aligning environment of its own accord.
       const aligns = /&|\\\\/.test(tex.replace(/\\begin\{(\w+)\}[^]*?\\end\{\1\}/g, ""));
-      const [open, close] = stands ? ["", ""] : aligns ? ["$$\\begin{aligned}", "\\end{aligned}$$"] : ["$$", "$$"];
-      run.forEach((line, at) => {
-        const start = run[at - 1] ? (run[at - 1]?.start ?? 0) + (run[at - 1]?.text.trimEnd().length ?? 0) : line.start;
-        this.edits.push({ start, end: line.start + indentOf(line.text), text: at === 0 ? `\n${open}` : " " });
-      });
-      this.edits.push({ start: last.start + last.text.trimEnd().length, end: last.end, text: close });
+      const tag = run === tagged ? ` \\tag{${tagFor(label ?? "")}}` : "";
+      const [begin, end] = aligns ? ["\\begin{aligned}", "\\end{aligned}"] : ["", ""];
+      const [open, close] = stands ? ["", ""] : [`$$${begin}`, `${end}${tag}$$`];
+      let start = first.start;
+      for (const line of run) {
+        this.edits.push({ start, end: line.start + indentOf(line.text), text: line === first ? `\n${open}` : " " });
+        start = line.start + line.text.trimEnd().length;
+      }
+      this.edits.push({ start, end: last.end, text: close });
     }
   }
 

@@ -1,6 +1,6 @@
 import { findAtoms, type Syntax } from "../../task/markup";
 import { type Edit, type Pass, replacing } from "../mapped-text";
-import { hide, HIDDEN, HIDDEN_DISPLAY } from "../text";
+import { COLOUR_CODE, hide, HIDDEN, HIDDEN_DISPLAY } from "../text";
 
 export const normaliseLineEnds: Pass = (text) => [
   ...replacing(text, /^\ufeff/g, ""),
@@ -9,6 +9,7 @@ export const normaliseLineEnds: Pass = (text) => [
 
 /** Differences that cannot be seen, and so cannot be quoted back by a model or typed by a user. */
 export const dropInvisibles: Pass = (text) => [
+  ...replacing(text, COLOUR_CODE, ""),
   ...replacing(text, /\u00ad\n[ \t]*|[\u00ad\u200b\ufeff]|[^\P{Cc}\s]/gu, ""),
   ...replacing(text, /[\u00a0\u202f\u2009]/g, " "),
   ...replacing(text, /\p{L}[\u0300-\u036f\u3099\u309a]+/gu, ([letter]) => letter.normalize("NFC")),

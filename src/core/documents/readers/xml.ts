@@ -13,7 +13,7 @@ export interface XmlElement {
 export const MAX_XML_DEPTH = 200;
 const local = (name: string): string => name.slice(name.indexOf(":") + 1);
 
-const tooDeep = (): GooseError =>
+export const tooDeep = (): GooseError =>
   new GooseError(`The file's markup nests more than ${MAX_XML_DEPTH} deep. Save a new copy of it.`);
 
 export function parseXml(xml: string): XmlElement {
@@ -33,15 +33,6 @@ export function parseXml(xml: string): XmlElement {
     { xmlMode: true },
   ).end(xml);
   return root;
-}
-
-/** For XML that goes to another parser, whose stack would overflow. */
-export function checkDepth(xml: string): void {
-  let depth = 0;
-  for (const [tag] of xml.matchAll(/<[^<>?!]|\/>/g)) {
-    depth += tag.includes("/") ? -1 : 1;
-    if (depth > MAX_XML_DEPTH) throw tooDeep();
-  }
 }
 
 export const childOf = (parent: XmlElement | undefined, name: string): XmlElement | undefined =>

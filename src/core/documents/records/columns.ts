@@ -22,6 +22,8 @@ const USUAL = {
   title: "title headline",
 };
 
+const LONGEST_NAME = 100;
+
 const fold = (name: string): string =>
   name
     .normalize("NFC")
@@ -30,8 +32,9 @@ const fold = (name: string): string =>
 
 /** Undefined where these names are not a header that can be used. */
 export function chooseColumns(names: string[], named: NamedColumns): Columns | undefined {
+  const folded = names.map((name) => (name.length <= LONGEST_NAME ? fold(name) : ""));
   const spelt = (wanted: string): string | undefined =>
-    names.find((name) => name === wanted) ?? names.find((name) => fold(name) !== "" && fold(name) === fold(wanted));
+    names.find((name) => name === wanted) ?? names[folded.indexOf(fold(wanted) || "?")];
   const usual = (role: keyof typeof USUAL): string | undefined =>
     USUAL[role]
       .split(" ")

@@ -1,6 +1,5 @@
 import { GooseError } from "../../errors";
-import { isBlank } from "../text";
-import { chooseColumns, flatten, isRow, type NamedColumns, noColumns, type RawRecord } from "./columns";
+import { chooseColumns, flatten, isRow, type NamedColumns, noColumns, type RawRecord, type Row } from "./columns";
 import { streamText } from "./text-stream";
 
 /** A file whose first lines are all of no use is the wrong kind of file, and not a file with bad records. */
@@ -11,37 +10,45 @@ export async function* readJsonLines(path: string, named: NamedColumns): AsyncGe
   let strangeNames: string[] | undefined;
   let shape = "";
   let columns;
-  let number = 0;
-  reading: for await (const piece of streamText(path)) {
-    for (const line of piece.slice(0, -1).split("\n")) {
-      const place = `line ${++number}`;
-      if (isBlank(line)) continue;
-      const row = parse(line);
-      const names = Object.keys(row ?? {});
-      // Records need not agree in their keys, but nearly always do.
-      if (names.join() !== shape) [shape, columns] = [names.join(), chooseColumns(names, named)];
-      if (row && columns) {
-        yield* doubtful ?? [];
-        doubtful = undefined;
-        yield { place, row, columns };
-        continue;
-      }
-      if (row) strangeNames ??= names;
-      const record = { place, problem: row ? "it lacks the columns to read" : "it is not a JSON object" };
-      if (!doubtful) yield record;
-      else if (doubtful.push(record) >= PATIENCE) break reading;
+  for await (const { place, row } of rowsOf(path)) {
+    const names = Object.keys(row ?? {});
+    // Records need not agree in their keys, but nearly always do.
+    if (names.join() !== shape) [shape, columns] = [names.join(), chooseColumns(names, named)];
+    if (row && columns) {
+      yield* doubtful ?? [];
+      doubtful = undefined;
+      yield { place, row, columns };
+      continue;
     }
+    if (row) strangeNames ??= names;
+    const record = { place, problem: row ? "it lacks the columns to read" : "it is not a JSON object" };
+    if (!doubtful) yield record;
+    else if (doubtful.push(record) >= PATIENCE) break;
   }
   if (!doubtful?.length) return;
   if (strangeNames) throw noColumns(strangeNames, named);
   throw new GooseError("The file is corrupt, or not JSON Lines: each line must be one whole JSON object.");
 }
 
-function parse(line: string): Record<string, unknown> | undefined {
+/** Comments, and the fence round text that was copied from a chat. */
+const NOT_A_RECORD = /^(?:#|\/\/|```|$)/;
+
+async function* rowsOf(path: string): AsyncGenerator<{ place: string; row?: Row }> {
+  let number = 0;
+  for await (const piece of streamText(path)) {
+    for (const written of piece.slice(0, -1).split("\n")) {
+      const place = `line ${++number}`;
+      // Trimming also takes off the byte-order marks that joining files leaves behind.
+      const line = written.trim();
+      if (NOT_A_RECORD.test(line)) continue;
+      for (const value of [parse(line)].flat()) yield { place, row: isRow(value) ? flatten(value) : undefined };
+    }
+  }
+}
+
+function parse(line: string): unknown {
   try {
-    // Trimming also takes off the byte-order marks that joining files leaves behind.
-    const value: unknown = JSON.parse(line.trim().replace(/,$/, ""));
-    return isRow(value) ? flatten(value) : undefined;
+    return JSON.parse(line.replace(/,$/, ""));
   } catch {
     return undefined;
   }

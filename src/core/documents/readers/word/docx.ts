@@ -3,8 +3,9 @@ import { escapeText } from "entities";
 import mammoth from "mammoth";
 import { decode } from "../../decode";
 import { type Book, corrupt, unpack } from "../archive";
-import { checkDepth, elementsNamed, parseXml } from "../xml";
+import { elementsNamed, parseXml } from "../xml";
 import { equationToLatex } from "./equations";
+import { piecesOf } from "./pieces";
 import { MONOSPACED, styleRules } from "./styles";
 
 const KIND = "a Word document";
@@ -13,7 +14,7 @@ const WANTED =
   /^(?:\[Content_Types\]\.xml|_rels\/\.rels|docProps\/core\.xml|word\/(?:_rels\/)?(?:document\d*|styles|numbering)\.xml(?:\.rels)?)$/;
 const CODE_STYLE = "Golden Goose code";
 
-export async function readDocx(bytes: Buffer): Promise<Book> {
+export function readDocx(bytes: Buffer): Book {
   const parts = unpack(bytes, KIND, (name) => WANTED.test(name));
   const textOf = (name: string): string => {
     const decoded = decode(parts.get(name) ?? Buffer.alloc(0));
@@ -22,24 +23,30 @@ export async function readDocx(bytes: Buffer): Promise<Book> {
   };
   const bodyName = [...parts.keys()].find((name) => /^word\/document\d*\.xml$/.test(name));
   if (!bodyName) throw corrupt(KIND);
-  const body = textOf(bodyName);
-  checkDepth(body);
-  const equations: string[] = [];
-  parts.set(bodyName, Buffer.from(simplify(body, equations)));
-
-  const buffer = Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 }));
   const styleMap = [
     `p[style-name='${CODE_STYLE}'] => pre:separator('\\n')`,
     `r[style-name='${CODE_STYLE}'] => code`,
     ...styleRules(parseXml(textOf("word/styles.xml"))),
   ];
+  async function* chapters(name: string): AsyncGenerator<string> {
+    for (const piece of piecesOf(textOf(name))) {
+      const equations: string[] = [];
+      const html = await convert(parts.set(name, Buffer.from(simplify(piece, equations))), styleMap);
+      yield html.replace(/\ue010(\d+)\ue011/g, (_, index: string) => equations[Number(index)] ?? "");
+    }
+  }
+  const [title] = elementsNamed(parseXml(textOf("docProps/core.xml")), "title");
+  return { title: title?.text, chapters: chapters(bodyName), warnings: [] };
+}
+
+async function convert(parts: Map<string, Buffer>, styleMap: string[]): Promise<string> {
+  const buffer = Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 }));
   const options = { styleMap, includeEmbeddedStyleMap: false, ignoreEmptyParagraphs: false, transformDocument };
   const { value } = await mammoth.convertToHtml({ buffer }, options).catch((error: unknown) => {
     throw corrupt(KIND, error);
   });
-  const html = value.replace(/\ue010(\d+)\ue011/g, (_, index: string) => equations[Number(index)] ?? "");
-  const [title] = elementsNamed(parseXml(textOf("docProps/core.xml")), "title");
-  return { title: title?.text, chapters: [html], warnings: [] };
+  // Word often leaves the space between two emphasised words plain.
+  return value.replace(/<\/(em|strong)>( *)<\1>/g, "$2");
 }
 
 const EQUATION = /<m:(oMathPara|oMath)(?: [^<>]*)?(?<!\/)>[^]*?(?:<\/m:\1>|$)/g;
