@@ -31,8 +31,6 @@ def main() -> None:
     model_folder = choose_model_folder(settings)
     prepare_environment()
     check_cluster(settings)
-    if settings.direct_answers or any((JOB_FOLDER / name).exists() for name in ("blend.jsonl", "questions.jsonl")):
-        report(warning="The verl recipe does not use direct answers, a blended dataset or your own questions.")
 
     # Not in the job's folder: verl may read it on any node, and only the output folder is shared.
     data_folder = model_folder / "data"
@@ -87,7 +85,7 @@ def run_verl(command: Sequence[str], log: VerlLog, longest_step_seconds: float =
             if found := EXCEPTION.search(line):
                 cause = found[0].strip()
             out_of_memory |= bool(OUT_OF_MEMORY.search(line))
-    log.report_evaluations()
+    log.report_evaluations("before", "after")
     if process.returncode == 0:
         return
     if stalled.is_set():

@@ -41,7 +41,7 @@ class VerlLog:
     def read(self, line: str) -> bool:
         """True when the line shows that verl has finished a step."""
         if REPLIES_SAVED in line:
-            self.report_evaluations()
+            self.report_evaluations("before")
         found = STEP.search(line)
         if found and int(found[1]) > 0:
             step = min(int(found[1]) * UPDATES_PER_ROLLOUT, self._settings.steps)
@@ -49,9 +49,10 @@ class VerlLog:
             report(step=step, totalSteps=self._settings.steps, **_metrics(found[2]), seconds=seconds)
         return found is not None
 
-    def report_evaluations(self) -> None:
+    def report_evaluations(self, *moments: str) -> None:
         """Each one once, from its replies: verl's own average cannot say which answers changed."""
-        for when, path in self._files.items():
+        for when in moments:
+            path = self._files[when]
             if when in self._replies or not path.exists():
                 continue
             try:

@@ -1,9 +1,14 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dataset } from "../../src/core/dataset/dataset";
+import type { ExportFormat } from "../../src/core/dataset/export/formats";
 import { shortHash } from "../../src/core/hash";
 import { letterOf, type Task } from "../../src/core/task/row";
+import { parseTrainingSettings, type TrainingWishes } from "../../src/core/training/settings";
+import { exportTo } from "../../src/core/workflows/export";
 import { temporaryFolder } from "./files";
+
+const TRAINER_FOLDER = join(__dirname, "..", "..", "trainer");
 
 /** A sentence that no other number gives. */
 export const sentence = (number: number): string =>
@@ -54,3 +59,23 @@ export const mixedTasks = (count: number): object[] =>
       { ...plain, question: `水位が上がった。\\(\\frac{a}{b}\\) "🪿"\u2028${plain.question}` },
     ][number % 4]!;
   });
+
+/** The folder of a new export. */
+export async function exportedTo(dataset: Dataset, format: ExportFormat, folder = temporaryFolder()): Promise<string> {
+  return (await exportTo(dataset, { format, folder, trainerFolder: TRAINER_FOLDER })).folder;
+}
+
+/** A folder as the verl recipe finds it on the cluster. */
+export async function verlJob(rows: readonly object[], wishes: TrainingWishes = {}): Promise<string> {
+  const folder = await exportedTo(datasetOf(rows), "verl");
+  for (const name of readdirSync(TRAINER_FOLDER).filter((name) => /\.(py|txt)$/.test(name))) {
+    copyFileSync(join(TRAINER_FOLDER, name), join(folder, name));
+  }
+  const settings = parseTrainingSettings({
+    recipe: "verl",
+    baseModel: "HuggingFaceTB/SmolLM2-135M-Instruct",
+    ...wishes,
+  });
+  writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
+  return folder;
+}
