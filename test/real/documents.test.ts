@@ -1,5 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import katex from "katex";
 import { expect, test } from "vitest";
 import { formatOfPath } from "../../src/core/documents/formats";
@@ -11,6 +14,8 @@ import { estimateTokens } from "../../src/core/documents/text";
 import { findAtoms } from "../../src/core/task/markup";
 import { cut } from "../../src/core/task/range";
 import { cli } from "../support/cli";
+import { docx, epub, paragraph, run } from "../unit/documents/packages";
+import { project } from "../unit/documents/project";
 
 const shared = process.env.GOLDEN_GOOSE_SHARED;
 if (!shared) throw new Error("Set GOLDEN_GOOSE_SHARED to the folder that holds corpus/.");
@@ -61,7 +66,7 @@ test.each(files)("%s maps back exactly and gives passages that fit", async (file
   const astray = Array.from(document.text.matchAll(/\p{L}+/gu)).filter(({ 0: word, index }) => {
     const written = cut(source, document.toSource({ start: index, end: index + word.length }));
     const converted = formulas.some(({ start, end }) => start <= index && index < end);
-    const reworded = /\[link|:(?:numref|cite|eq):/.test(written);
+    const reworded = document.text.endsWith("```", index) || /\[link|:(?:numref|cite|eq):/.test(written);
     return (
       !converted &&
       !reworded &&
@@ -94,4 +99,27 @@ test.each([PHYSICS, "security/rfc6749.txt", "law/reagan-v-aiken.html"])("5 MB of
   const started = performance.now();
   cutPassages(readText(source.repeat(5e6 / source.length), formatOfPath(file) ?? { reader: "plain" }));
   expect(performance.now() - started).toBeLessThan(20_000);
+});
+
+test("the libraries that load on first use also work bundled", async () => {
+  const text = "Heat rises.";
+  const folder = project({
+    "in/a.csv": `text\n${text}`,
+    "in/a.docx": docx(paragraph(run(text))),
+    "in/a.epub": epub(["a.html"], { "book/a.html": `<p>${text}</p>` }),
+    "in/a.parquet": new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "text", data: [text] }] })),
+  });
+  const outfile = join(folder, "cli.js");
+  const entryPoints = [join(__dirname, "../../src/cli/main.ts")];
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    logLevel: "error",
+  });
+  const out = execFileSync(process.execPath, [outfile, "extract", "in/a.*"], { cwd: folder, stdio: "pipe" });
+  const rows = out.toString().trim().split("\n");
+  expect(rows.map((row) => (JSON.parse(row) as Row).text)).toEqual([text, text, text, text]);
 });

@@ -58,8 +58,9 @@ function placeOf(document: CleanDocument, range: Range, headings: Heading[]): st
     .filter((name, index, names) => index === 0 || (name && !names[0]?.toLowerCase().includes(name.toLowerCase())));
   const line = (...names: (string | undefined)[]): string => [...new Set(names)].filter(Boolean).join(" › ");
   // "Protection" says little without its chapter.
-  const full = line(title, sections[0], sections.at(-1));
-  return full.length <= LONGEST_PLACE ? full : line(title, sections.at(-1));
+  const [chapter = "", section = ""] = [sections[0], sections.at(-1)];
+  const full = line(title, chapter, section);
+  return full.length <= LONGEST_PLACE && !section.startsWith(chapter) ? full : line(title, section);
 }
 
 const blockAt = ({ blocks }: CleanDocument, offset: number): number =>

@@ -36,7 +36,9 @@ async function expand(path: string): Promise<string[]> {
   const stats = await stat(path).catch(() => undefined);
   if (stats) return stats.isDirectory() ? documentsIn(path, await realpath(path)) : [path];
   if (!/[*?[{]/.test(path)) return [path];
-  const { glob } = await import("tinyglobby");
+  // Its ES module needs import.meta.url, which a CommonJS bundle lacks.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { glob } = require("tinyglobby") as typeof import("tinyglobby");
   const matches = await glob(path.replaceAll(sep, "/"), {
     absolute: isAbsolute(path),
     onlyFiles: false,
