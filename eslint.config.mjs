@@ -6,7 +6,7 @@ import tseslint from "typescript-eslint";
 const LAYERS = {
   task: [],
   documents: ["task"],
-  models: [],
+  models: ["task"],
   authoring: ["task", "documents", "models"],
   quality: ["task", "documents", "models"],
   dataset: ["task"],

@@ -23,6 +23,15 @@ export const panelStateSchema = z.object({
   draft: draftSchema,
   status: z.enum(["open", "accepted", "discarded"]),
   findings: z.array(findingSchema),
+  /** What the judge and the student made of the task as it is now. */
+  results: z
+    .object({
+      remarks: z.array(z.string()),
+      outcomes: z.array(z.object({ outcome: z.string(), count: z.number(), reply: z.string().optional() })),
+    })
+    .optional(),
+  /** Set during a review. */
+  draftsLeft: z.number().optional(),
   /** What is being waited for. */
   busy: z.string().optional(),
   notice: noticeSchema.optional(),
@@ -42,7 +51,8 @@ export const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("useSelection"), as: selectionUseSchema }),
   z.object({ type: z.literal("propose"), keepSpan: z.boolean() }),
   z.object({ type: z.literal("suggest"), pivot: index, phrase: index.optional() }),
-  z.object({ type: z.enum(["accept", "discard", "undo", "cancel", "remedy", "reveal", "openDataset"]) }),
+  z.object({ type: z.enum(["judge", "measure", "harder", "easier"]) }),
+  z.object({ type: z.enum(["accept", "discard", "skip", "undo", "cancel", "remedy", "reveal", "openDataset"]) }),
 ]);
 export type Action = z.infer<typeof actionSchema>;
 

@@ -27,10 +27,10 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
       <Button
         kind="primary"
         disabled={!canAccept(state)}
-        title={findings.find(isError)?.message ?? `Add to ${state.datasetName} (${COMMAND}Enter)`}
+        title={findings.find(isError)?.message ?? `Write to ${state.datasetName} (${COMMAND}Enter)`}
         onClick={() => act({ type: "accept" })}
       >
-        Accept
+        {draft.replaces ? "Save" : "Accept"}
       </Button>
       <Button disabled={!hasOptions} title="With the answer hidden (T)" onClick={() => toggle("try")}>
         {view === "try" ? "Back to editing" : "Try it"}
@@ -55,8 +55,13 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
           Undo
         </Button>
         <Button kind="quiet" onClick={() => act({ type: "discard" })}>
-          Discard
+          {draft.replaces ? "Remove" : state.draftsLeft === undefined ? "Discard" : "Reject"}
         </Button>
+        {state.draftsLeft !== undefined && (
+          <Button kind="quiet" onClick={() => act({ type: "skip" })}>
+            Skip
+          </Button>
+        )}
       </span>
     </div>
   );
@@ -87,6 +92,12 @@ export function Footer(props: Props): VNode {
         <div class={`notice ${notice.severity}`} role="alert">
           <span>{notice.text}</span>
           {notice.remedy && <Button onClick={() => act({ type: "remedy" })}>{notice.remedy}</Button>}
+        </div>
+      )}
+      {state.draftsLeft !== undefined && (
+        <div class="hint keys">
+          {state.draftsLeft > 0 ? `${plural(state.draftsLeft, "draft")} left.` : "No more drafts for now."}
+          <kbd>A</kbd> accept <kbd>R</kbd> reject <kbd>E</kbd> edit <kbd>S</kbd> skip <kbd>U</kbd> undo
         </div>
       )}
       {busy ? (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { type Domain, DOMAINS } from "../src/core/task/domain";
+import { placeOf } from "../src/core/task/place";
 import { MAX_OPTIONS, MIN_OPTIONS } from "../src/core/task/row";
 import type { PanelState } from "../src/protocol";
 import type { Act } from "./host";
@@ -16,7 +17,7 @@ export function Header({
   act: Act;
   locked: boolean;
 }): VNode {
-  const { path, line, section } = draft.source;
+  const { path, section } = draft.source;
   return (
     <header>
       <div class="origin">
@@ -26,12 +27,15 @@ export function Header({
             title={`Show in the document${section ? `: ${section}` : ""}`}
             onClick={() => act({ type: "reveal" })}
           >
-            {path?.split("/").at(-1) ?? "Unsaved text"}:{line}
+            {path?.split("/").at(-1) ?? "Unsaved text"}
+            {placeOf(draft.source)}
           </Button>
         ) : (
-          <span class="hint">{path ?? "Written by hand"}</span>
+          <span class="hint">
+            {path ? path + placeOf(draft.source) : draft.replaces ? "No source" : "Written by hand"}
+          </span>
         )}
-        {!draft.verbatim && draft.source.hash && <Badge>Edited</Badge>}
+        {!draft.verbatim && draft.source.hash && <Badge>Not verbatim</Badge>}
       </div>
       <select
         aria-label="Domain"

@@ -39,7 +39,9 @@ function OptionList({ draft, findings, act }: Props): VNode {
             >
               <OptionText draft={draft} choice={choice} />
             </Editable>
-            {isFree && <Findings findings={findings.filter((finding) => finding.options?.at(-1) === option)} />}
+            {isFree && (
+              <Findings act={act} findings={findings.filter((finding) => finding.options?.at(-1) === option)} />
+            )}
           </div>
           {isFree && !isRight(choice) && (
             <RowActions name={`option ${letterOf(option)}`} pivot={0} phrase={(choice[0] ?? 1) - 1} act={act} />
@@ -58,7 +60,7 @@ function Grid(props: Props): VNode {
       <div class="span">
         <OptionText draft={draft} choice={[]} />
       </div>
-      <Findings findings={findings.filter((finding) => finding.options)} />
+      <Findings act={act} findings={findings.filter((finding) => finding.options)} />
       {draft.pivots.map((pivot, index) => (
         <PivotCard key={pivot.at} draft={draft} pivot={pivot} index={index} act={act} />
       ))}
@@ -127,7 +129,7 @@ export function Options(props: Props & { hasDocument: boolean }): VNode {
       )}
       {count > 1 && count < draft.optionCount && (
         <p class="hint">
-          There are wrong answers for {count} of the {draft.optionCount} options. Add more, or accept it as it is.
+          The task has {count} of its {draft.optionCount} options. Add wrong answers, or accept it as it is.
         </p>
       )}
     </section>

@@ -9,7 +9,16 @@ import { Header } from "./header";
 import type { Act } from "./host";
 import { Options } from "./options";
 import { Question } from "./question";
+import { Results } from "./results";
+import { MacrosContext } from "./rich-text/formula";
 import { TryIt } from "./try-it";
+
+const REVIEW_KEYS: Partial<Record<string, "accept" | "discard" | "skip" | "undo">> = {
+  a: "accept",
+  r: "discard",
+  s: "skip",
+  u: "undo",
+};
 
 export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   const { draft, findings, busy } = state;
@@ -21,12 +30,17 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const command = event.ctrlKey || event.metaKey;
+      const decision = state.draftsLeft === undefined ? undefined : REVIEW_KEYS[event.key];
       const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area, select");
       // A field reports its text on this same key press, so the editor checks the task again.
       if (command && event.key === "Enter" && (isTyping || canAccept(state))) act({ type: "accept" });
       else if (isTyping || event.altKey || event.shiftKey) return;
       else if (command && event.key === "z") act({ type: "undo" });
       else if (command) return;
+      // A key that is held down must not decide on drafts unseen.
+      else if (event.repeat) return;
+      else if (decision) act({ type: decision });
+      else if (event.key === "e") document.querySelector<HTMLElement>(".row:not(.right) .editable")?.click();
       else if (event.key === "t") toggle("try");
       else if (event.key === "p") toggle("prompt");
       else if (event.key === "Escape" && busy) act({ type: "cancel" });
@@ -40,32 +54,35 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   });
 
   return (
-    <div class={`panel ${state.status}`}>
-      <Header state={state} act={act} locked={locked} />
-      <main aria-busy={busy !== undefined}>
-        {view === "try" && <TryIt key={JSON.stringify(draft.choices)} draft={draft} />}
-        {view === "prompt" && <pre class="prompt">{studentPrompt(toTask(draft))}</pre>}
-        {view === "edit" && (
-          <div inert={locked}>
-            <Question draft={draft} act={act} />
-            <Findings findings={findings.filter((finding) => !finding.options)} />
-            {(draft.span ?? !busy) && (
-              <Options
-                draft={draft}
-                findings={findings}
-                act={act}
-                hasDocument={state.bookmark.documentUri !== undefined}
-              />
-            )}
-            {draft.model && (
-              <p class="hint credit">
-                Proposed by {draft.model} with the {draft.recipe} recipe. Check that every wrong answer is really wrong.
-              </p>
-            )}
-          </div>
-        )}
-      </main>
-      <Footer state={state} act={act} view={view} toggle={toggle} />
-    </div>
+    <MacrosContext.Provider value={draft.macros}>
+      <div class={`panel ${state.status}`} data-draft={draft.id}>
+        <Header state={state} act={act} locked={locked} />
+        <main aria-busy={busy !== undefined}>
+          {view === "try" && <TryIt key={JSON.stringify(draft.choices)} draft={draft} />}
+          {view === "prompt" && <pre class="prompt">{studentPrompt(toTask(draft))}</pre>}
+          {view === "edit" && (
+            <div inert={locked}>
+              <Question draft={draft} act={act} />
+              <Findings act={act} findings={findings.filter((finding) => !finding.options)} />
+              {(draft.span ?? !busy) && (
+                <Options
+                  draft={draft}
+                  findings={findings}
+                  act={act}
+                  hasDocument={state.bookmark.documentUri !== undefined}
+                />
+              )}
+              {draft.choices.length > 1 && <Results state={state} act={act} />}
+              {draft.model && (
+                <p class="hint credit">
+                  Proposed by {draft.model} with the {draft.recipe} recipe.
+                </p>
+              )}
+            </div>
+          )}
+        </main>
+        <Footer state={state} act={act} view={view} toggle={toggle} />
+      </div>
+    </MacrosContext.Provider>
   );
 }

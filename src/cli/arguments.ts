@@ -8,3 +8,10 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
     throw new InvalidArgumentError(`It must be a whole number${range}.`);
   };
 }
+
+export function numberBetween(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (text.trim() && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from ${least} to ${most}.`);
+  };
+}

@@ -1,10 +1,31 @@
 import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
+import { registerCheck } from "./check";
 import { explain } from "./explain";
+import { registerExport } from "./export";
+import { registerExtract } from "./extract";
 import { registerGenerate } from "./generate";
+import { registerJudge } from "./judge";
+import { registerMeasure } from "./measure";
+import { registerMerge } from "./merge";
+import { registerReport } from "./report";
+import { registerRuns } from "./runs";
 import { registerSend } from "./send";
 import { EXIT, say, type Shell } from "./shell";
+
+const COMMANDS = [
+  registerExtract,
+  registerGenerate,
+  registerMerge,
+  registerCheck,
+  registerJudge,
+  registerMeasure,
+  registerReport,
+  registerExport,
+  registerSend,
+  registerRuns,
+];
 
 export function buildProgram(shell: Shell, finish: (code: number) => void): Command {
   const program = new Command("golden-goose")
@@ -13,7 +34,7 @@ export function buildProgram(shell: Shell, finish: (code: number) => void): Comm
     .option("--verbose", "show stack traces")
     .exitOverride()
     .configureOutput({ writeOut: (text) => shell.stdout.write(text), writeErr: (text) => shell.stderr.write(text) });
-  for (const register of [registerGenerate, registerSend]) register(program, shell, finish);
+  for (const register of COMMANDS) register(program, shell, finish);
   return program;
 }
 

@@ -3,14 +3,19 @@ import { basename, isAbsolute, join, resolve } from "node:path";
 import * as vscode from "vscode";
 import { Dataset } from "../core/dataset/dataset";
 import { FixableError, type Remedy, runCommand } from "./errors";
+import { PACKAGED_SCHEME } from "./packaged-documents";
 import { setting } from "./settings";
+import { isTaskFile } from "./task-files/task-file";
 
 const CHOSEN_FILE = "datasetWithoutFolder";
+
+const onDisk = (uri: vscode.Uri): vscode.Uri => (uri.scheme === PACKAGED_SCHEME ? vscode.Uri.file(uri.fsPath) : uri);
 
 /** Which dataset a document's tasks go to. */
 export class Datasets implements vscode.Disposable {
   private readonly known = new Map<string, Dataset>();
   private readonly changes = new vscode.EventEmitter<void>();
+  private lastDocument?: vscode.Uri;
   private readonly watchers: vscode.Disposable[] = [];
   /** Fires when a dataset or its drafts have changed, here or in another program. */
   readonly onDidChange = this.changes.event;
@@ -30,12 +35,29 @@ export class Datasets implements vscode.Disposable {
   /** The dataset for a document, where that is clear without asking. */
   find(document?: vscode.Uri): Dataset | undefined {
     const folders = vscode.workspace.workspaceFolders ?? [];
-    const folder = (document && vscode.workspace.getWorkspaceFolder(document)) ?? (folders[1] ? undefined : folders[0]);
+    const folder =
+      (document && vscode.workspace.getWorkspaceFolder(onDisk(document))) ?? (folders[1] ? undefined : folders[0]);
     const named = setting("dataset", folder?.uri).replace(/^~(?=[\\/])/, homedir());
     if (isAbsolute(named)) return this.at(named);
     if (folder) return this.at(join(folder.uri.fsPath, named));
     const chosen = folders.length === 0 ? this.memory.get<string>(CHOSEN_FILE) : undefined;
     return chosen ? this.at(chosen) : undefined;
+  }
+
+  /** That of the document last in view, which stays so while a panel has the focus. */
+  current(): Dataset | undefined {
+    this.lastDocument = vscode.window.activeTextEditor?.document.uri ?? this.lastDocument;
+    return this.find(this.lastDocument) ?? this.find(vscode.workspace.workspaceFolders?.[0]?.uri);
+  }
+
+  /** What a command was run on: a file, a row of a view, the task file in view, or else the workspace's dataset. */
+  async named(target: unknown): Promise<Dataset | undefined> {
+    if (target instanceof vscode.Uri) return this.at(target.fsPath);
+    if (target instanceof Object && "dataset" in target && target.dataset instanceof Dataset) return target.dataset;
+    const document = vscode.window.activeTextEditor?.document;
+    return document && isTaskFile(document)
+      ? this.at(document.fileName)
+      : this.pick(document?.uri ?? this.lastDocument);
   }
 
   /** Asks where it is not clear. Undefined when the user backs out. */
@@ -74,7 +96,10 @@ export class Datasets implements vscode.Disposable {
   }
 
   private watch(dataset: Dataset): void {
-    const pattern = new vscode.RelativePattern(vscode.Uri.file(join(dataset.path, "..")), "*.jsonl");
+    const pattern = new vscode.RelativePattern(
+      vscode.Uri.file(join(dataset.path, "..")),
+      "{*.jsonl,*.work/drafts.jsonl}",
+    );
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
     const changed = (): void => this.changed();
     this.watchers.push(

@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 
-/** Runs `work` once things have been quiet for a moment. */
+/** Runs `work` a moment after it is asked for, once for all the requests in between. */
 export class Debounced implements vscode.Disposable {
   private timer?: NodeJS.Timeout;
 
@@ -10,8 +10,11 @@ export class Debounced implements vscode.Disposable {
   ) {}
 
   readonly request = (): void => {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(this.work, this.delayMs);
+    // The wait is not renewed, or a running batch would hold every view still.
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.work();
+    }, this.delayMs);
   };
 
   dispose(): void {

@@ -48,9 +48,18 @@ export function explainError(error: unknown, log: vscode.LogOutputChannel): { te
 /** Notifications turn `[text](command:…)` into links, and messages quote documents and servers. */
 export const withoutLinks = (text: string): string => text.replaceAll("](", "] (");
 
+function offer(shown: Thenable<string | undefined>, remedies: readonly Remedy[]): void {
+  void shown
+    .then((label) => remedies.find((remedy) => remedy.label === label)?.run())
+    .then(undefined, (error: unknown) => vscode.window.showErrorMessage(withoutLinks(messageOf(error))));
+}
+
 export function showError(error: unknown, log: vscode.LogOutputChannel): void {
   const { text, remedies } = explainError(error, log);
-  void vscode.window
-    .showErrorMessage(withoutLinks(text), ...remedies.map((remedy) => remedy.label))
-    .then((label) => remedies.find((remedy) => remedy.label === label)?.run());
+  offer(vscode.window.showErrorMessage(withoutLinks(text), ...remedies.map(({ label }) => label)), remedies);
+}
+
+/** A notification with buttons, which nobody waits for. */
+export function tell(text: string, ...remedies: Remedy[]): void {
+  offer(vscode.window.showInformationMessage(withoutLinks(text), ...remedies.map(({ label }) => label)), remedies);
 }

@@ -1,9 +1,14 @@
 import * as vscode from "vscode";
 import { originOf } from "../core/models/address";
 import type { ChatModel } from "../core/models/chat";
+import { DEFAULT_SAMPLING } from "../core/quality/rollouts";
+import type { MeasureOptions } from "../core/workflows/measure";
 import { Datasets } from "./datasets";
 import { FixableError, SET_UP_SERVER } from "./errors";
 import { setting } from "./settings";
+
+export const MODEL_ROLES = ["server", "judge", "student"] as const;
+export type ModelRole = (typeof MODEL_ROLES)[number];
 
 /** What the commands and the panel share. */
 export class Services implements vscode.Disposable {
@@ -13,7 +18,7 @@ export class Services implements vscode.Disposable {
   readonly lifetime = new AbortController();
   /** Aborted to cancel every model request at once, those of drafts no longer shown included. */
   requests = new AbortController();
-  private connection?: { identity: string; model: ChatModel };
+  private readonly connections = new Map<string, ChatModel>();
   private trainingChannel?: vscode.OutputChannel;
 
   constructor(readonly context: vscode.ExtensionContext) {
@@ -24,16 +29,30 @@ export class Services implements vscode.Disposable {
     return (this.trainingChannel ??= vscode.window.createOutputChannel("Golden Goose Training"));
   }
 
-  async model(): Promise<ChatModel> {
-    const url = setting("server.url");
-    if (!url) throw new FixableError("No model server is set. Set one up, or write this task by hand.", SET_UP_SERVER);
-    const settings = { url, model: setting("server.model") || undefined, apiKey: await this.secret("server", url) };
+  /** The judge and the student are the proposing model, as far as their own settings are empty. */
+  async model(role: ModelRole = "server"): Promise<ChatModel> {
+    const ownUrl = setting(`${role}.url`);
+    const url = ownUrl || setting("server.url");
+    if (!url) throw new FixableError("No model server is set. Set one up, or write tasks by hand.", SET_UP_SERVER);
+    const model = setting(`${role}.model`) || (ownUrl ? "" : setting("server.model")) || undefined;
+    const settings = { url, model, apiKey: await this.secret("server", url) };
     const identity = JSON.stringify(settings);
-    if (this.connection?.identity !== identity) {
-      const { connectServer } = await import("../core/models/openai-model");
-      this.connection = { identity, model: connectServer(settings) };
-    }
-    return this.connection.model;
+    const { connectServer } = await import("../core/models/openai-model");
+    const connection = this.connections.get(identity) ?? connectServer(settings);
+    this.connections.set(identity, connection);
+    return connection;
+  }
+
+  async measureOptions(): Promise<MeasureOptions> {
+    const student = await this.model("student");
+    const proposer = setting("server.url") ? await this.model() : undefined;
+    return {
+      student,
+      teacher: proposer === student ? undefined : proposer,
+      rollouts: setting("student.rollouts"),
+      sampling: { ...DEFAULT_SAMPLING, maxTokens: setting("student.maxTokens") },
+      concurrency: setting("concurrency"),
+    };
   }
 
   /** A key belongs to one origin, so changing the address never sends it somewhere new. */

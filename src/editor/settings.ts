@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import * as z from "zod";
+import { MAX_ROLLOUTS } from "../core/quality/rollouts";
 import { DOMAINS } from "../core/task/domain";
 import { optionCountSchema } from "../core/task/draft";
 import { RECIPES } from "../core/task/row";
@@ -19,6 +20,13 @@ export const SETTINGS = {
   domain: z.enum(["detect", ...DOMAINS]),
   instructions: text,
   dataset: text.regex(/\.jsonl$/i, "the file's name must end in .jsonl"),
+  concurrency: z.number().int().min(1).max(4096),
+  "judge.url": text,
+  "judge.model": text,
+  "student.url": text,
+  "student.model": text,
+  "student.rollouts": z.number().int().min(2).max(MAX_ROLLOUTS),
+  "student.maxTokens": z.number().int().min(1),
   "trainer.url": text,
   "trainer.baseModel": text,
   "trainer.steps": z.number().int().min(1),

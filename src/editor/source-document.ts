@@ -1,15 +1,19 @@
 import * as vscode from "vscode";
-import type { Dataset } from "../core/dataset/dataset";
+import type { Replacements } from "../core/dataset/replacements";
 import type { CleanDocument } from "../core/documents/document";
 import { formatOfLanguage } from "../core/documents/formats";
+import { applyEdits } from "../core/documents/mapped-text";
 import { readText } from "../core/documents/read";
 import { findPassage } from "../core/documents/selection";
 import { type Range, shift } from "../core/task/range";
+import { PACKAGED_SCHEME, packagedReading } from "./packaged-documents";
 
 const readings = new WeakMap<vscode.TextDocument, { stamp: string; clean: CleanDocument }>();
 
 /** An open document through the same reader as a file. */
 export function readOpenDocument(document: vscode.TextDocument): CleanDocument {
+  const packaged = packagedReading(document.uri);
+  if (packaged) return packaged;
   const stamp = `${document.version} ${document.languageId}`;
   let reading = readings.get(document);
   if (reading?.stamp !== stamp) {
@@ -19,9 +23,23 @@ export function readOpenDocument(document: vscode.TextDocument): CleanDocument {
   return reading.clean;
 }
 
-export function sourcePathOf(document: vscode.TextDocument, dataset: Dataset): string | undefined {
-  const isOnDisk = ["file", "vscode-notebook-cell"].includes(document.uri.scheme);
-  return isOnDisk ? dataset.sourcePath(document.uri.fsPath) : undefined;
+const redactions = new WeakMap<CleanDocument, { replacements: Replacements; redacted: CleanDocument }>();
+
+/** The text as tasks hold it, so that a passage is found again though names in it were replaced. */
+function withReplacements(clean: CleanDocument, replacements: Replacements): CleanDocument {
+  if (replacements.isEmpty) return clean;
+  if (redactions.get(clean)?.replacements !== replacements) {
+    redactions.set(clean, {
+      replacements,
+      redacted: { ...clean, ...applyEdits(clean, replacements.editsFor(clean.text)) },
+    });
+  }
+  return redactions.get(clean)?.redacted ?? clean;
+}
+
+/** Undefined for an unsaved buffer. */
+export function pathOnDisk(uri: vscode.Uri): string | undefined {
+  return ["file", "vscode-notebook-cell", PACKAGED_SCHEME].includes(uri.scheme) ? uri.fsPath : undefined;
 }
 
 export function offsetsOf(document: vscode.TextDocument, range: vscode.Range): Range {
@@ -36,8 +54,13 @@ export class Anchor {
     private readonly passage: Range,
   ) {}
 
-  static find(document: vscode.TextDocument, passage: string, nearOffset?: number): Anchor | undefined {
-    const clean = readOpenDocument(document);
+  static find(
+    document: vscode.TextDocument,
+    replacements: Replacements,
+    passage: string,
+    nearOffset?: number,
+  ): Anchor | undefined {
+    const clean = withReplacements(readOpenDocument(document), replacements);
     const found = passage ? findPassage(clean, passage, nearOffset) : undefined;
     return found && new Anchor(document, clean, found);
   }

@@ -28,7 +28,7 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    const dataset = this.services.datasets.find(vscode.window.activeTextEditor?.document.uri);
+    const dataset = this.services.datasets.current();
     if (!dataset) return;
     const [{ taskCount }, { length: draftCount }] = await Promise.all([dataset.index(), openDrafts(dataset)]);
     if (taskCount + draftCount === 0) return this.item.hide();

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { messageOf } from "../core/errors";
 import { originalPassage } from "../core/task/question";
+import { collect } from "../core/workflows/catalogue";
 import { Debounced } from "./debounce";
 import type { Services } from "./services";
-import { Anchor, sourcePathOf } from "./source-document";
+import { Anchor, pathOnDisk } from "./source-document";
 
 /** Underlines text that an accepted task already hides. */
 export class TaskMarks implements vscode.Disposable {
@@ -37,10 +38,12 @@ export class TaskMarks implements vscode.Disposable {
 
   private async mark(editor: vscode.TextEditor): Promise<void> {
     const dataset = this.services.datasets.find(editor.document.uri);
-    const path = dataset && sourcePathOf(editor.document, dataset);
-    const marks = (path ? await dataset.tasksFrom(path) : []).flatMap((task) => {
-      const original = originalPassage(task);
-      const anchor = original && Anchor.find(editor.document, original.passage, task.source?.start);
+    const path = pathOnDisk(editor.document.uri);
+    if (!dataset || !path) return;
+    const { replacements } = dataset.rules(path);
+    const marks = (await collect(dataset.tasksFrom(dataset.sourcePath(path)))).flatMap((task) => {
+      const original = task.source?.record === undefined ? originalPassage(task) : undefined;
+      const anchor = original && Anchor.find(editor.document, replacements, original.passage, task.source?.start);
       return anchor
         ? [{ range: anchor.toDocument(original.span), hoverMessage: "Golden Goose: a task hides this." }]
         : [];

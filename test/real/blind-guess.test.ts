@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BlindTally } from "../../src/core/task/blind-rules";
 import { toTask } from "../../src/core/task/draft";
+import { cli } from "../support/cli";
 import { composed, type Material } from "../support/drafts";
 import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
 
@@ -29,3 +30,18 @@ test.each([9, 8, 7, 6, 5, 4, 3, 2])(
     for (const { rule, score } of tally.scores()) expect(100 * score, rule).toBeLessThan(100 / optionCount + MARGIN);
   },
 );
+
+async function findingsIn(name: string): Promise<{ line?: number; rule: string; severity: string }[]> {
+  return JSON.parse((await cli(["check", sharedPath("cases", name), "--json"])).out).findings;
+}
+
+test("check finds the paper recipe's set gameable", async () => {
+  const errors = (await findingsIn("tasks-paper-recipe.jsonl")).filter(({ severity }) => severity === "error");
+  expect(new Set(errors.map(({ line, rule }) => `${line} ${rule}`))).toEqual(new Set(["undefined blind-rule"]));
+});
+
+test("check finds no error in the balanced recipe's set, and at most three answers that stand out", async () => {
+  const findings = await findingsIn("tasks-balanced-recipe.jsonl");
+  expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+  expect(findings.filter(({ rule }) => rule === "stands-out").length).toBeLessThanOrEqual(3);
+});

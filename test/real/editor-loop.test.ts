@@ -180,8 +180,7 @@ test("from the context menu: markup in a reply stays text, and editing an option
     .filter({ hasText: "middle" })
     .first()
     .click({ button: "right", position: { x: 80, y: 5 } });
-  // The menu ignores a click that comes too soon after it opens.
-  await editor.page.getByRole("menuitem", { name: "Propose Task from Selection" }).click({ delay: 400 });
+  await ui.menu("Propose Task from Selection");
   for (const text of markup) await ui.panel.getByText(text).waitFor();
   expect(await ui.panel.locator("main img, main script").count()).toBe(0);
 

@@ -4,18 +4,19 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../src/core/dataset/dataset";
-import { cutPassages } from "../../src/core/documents/passages";
-import { readDocumentFile } from "../../src/core/documents/read-file";
-import { skipReason } from "../../src/core/documents/suitability";
 import { connectServer } from "../../src/core/models/openai-model";
 import { checkTask } from "../../src/core/quality/check-task";
 import { isError } from "../../src/core/task/finding";
 import { originalPassage } from "../../src/core/task/question";
+import { studentPrompt } from "../../src/core/task/student-prompt";
 import { runBatch } from "../../src/core/workflows/batch";
+import { collect } from "../../src/core/workflows/catalogue";
+import { extractPassages } from "../../src/core/workflows/extract";
 import { startDraft } from "../../src/core/workflows/start-draft";
 import { REPOSITORY } from "../rigs/editor";
 import { startLlamaServer } from "../rigs/llama";
 import { startRay } from "../rigs/ray";
+import { cli } from "../support/cli";
 import { readJsonLines, sharedPath } from "../support/files";
 
 /** The passages are chosen by rule: in each of these, the usable ones a quarter, half and three quarters through. */
@@ -42,10 +43,9 @@ const dataset = new Dataset(join(output, "tasks.goose.jsonl"));
 async function chosenPassages() {
   const drafts = [];
   for (const file of FILES) {
-    const origin = { ...(await readDocumentFile(sharedPath("corpus", file))), path: file };
-    const usable = cutPassages(origin.document).filter((passage) => !skipReason(passage));
+    const usable = (await collect(extractPassages(sharedPath("corpus", file)))).filter(({ skip }) => !skip);
     for (const share of POSITIONS)
-      drafts.push(startDraft(origin, usable[Math.floor(share * usable.length)], SETTINGS, drafts.length));
+      drafts.push(startDraft(dataset, usable[Math.floor(share * usable.length)], SETTINGS, drafts.length));
   }
   expect(new Set(drafts.map((draft) => draft.passage)).size).toBe(30);
   return drafts.filter((_, index) => index % STRIDE === 0);
@@ -60,7 +60,7 @@ test("a real model makes valid tasks from at least half of the passages", { time
 
   const log: string[] = [];
   const started = Date.now();
-  const summary = await runBatch({ waiting, drafted: [] }, dataset, {
+  const summary = await runBatch({ waiting, drafted: [], existing: 0 }, dataset, {
     ...SETTINGS,
     model: connectServer(server),
     accept: true,
@@ -79,6 +79,39 @@ test("a real model makes valid tasks from at least half of the passages", { time
     expect(task.options).toHaveLength(9);
     expect(checkTask(task).filter(isError)).toEqual([]);
     expect(waiting.map((draft) => draft.passage)).toContain(originalPassage(task)!.passage);
+  }
+});
+
+test("measure runs on the real model, and accounts for every rollout", async () => {
+  const server = await startLlamaServer();
+  onTestFinished(() => server.stop());
+  const shortest = readJsonLines(dataset.path).sort((a, b) => studentPrompt(a).length - studentPrompt(b).length);
+  const file = join(output, "measured.jsonl");
+  writeFileSync(
+    file,
+    shortest
+      .slice(0, 2)
+      .map((task) => `${JSON.stringify(task)}\n`)
+      .join(""),
+  );
+
+  const { out } = await cli([
+    "measure",
+    file,
+    "--server",
+    server.url,
+    "--rollouts",
+    4,
+    "--max-tokens",
+    100,
+    "--all",
+    "--concurrency",
+    1,
+  ]);
+  console.log(out);
+  for (const { measurements } of readJsonLines(file)) {
+    const [{ model, right, wrong, cutOff, failed }] = measurements!;
+    expect([model, right + wrong + cutOff + failed]).toEqual([server.model, 4]);
   }
 });
 

@@ -68,11 +68,27 @@ export class Workbench {
     await this.page.keyboard.press("Escape");
   }
 
-  /** Answers the input box with this title. */
+  /** Answers the input box with this title. It retries, as a file dialog fills in its own text a moment after it opens. */
   async answer(title: RegExp, text: string): Promise<void> {
-    await this.page.locator(".quick-input-title").filter({ hasText: title }).waitFor();
-    await this.page.locator(".quick-input-box input").fill(text);
+    const box = this.page.locator(".quick-input-title:visible").filter({ hasText: title });
+    const input = this.page.locator(".quick-input-box input");
+    await box.waitFor();
+    do {
+      await input.fill(text);
+      await this.page.waitForTimeout(700);
+    } while ((await input.inputValue()) !== text);
     await this.page.keyboard.press("Enter");
+    await box.waitFor({ state: "detached" });
+  }
+
+  /** Picks an entry of the quick pick that is open. */
+  async choose(entry: string): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: entry }).first().click();
+  }
+
+  /** Picks an entry of the context menu that is open. The menu ignores a click that comes too soon. */
+  async menu(entry: string): Promise<void> {
+    await this.page.getByRole("menuitem", { name: entry }).click({ delay: 400 });
   }
 
   /** Types into the panel's open field, in place of its text. */
@@ -81,7 +97,9 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  async screenshot(name: string): Promise<void> {
-    await this.page.screenshot({ path: join(REPOSITORY, "test-output", `${name}.png`) });
+  async screenshot(name: string, options = {}): Promise<void> {
+    // Away from anything with a tooltip.
+    await this.page.mouse.move(20, 600);
+    await this.page.screenshot({ path: join(REPOSITORY, "test-output", `${name}.png`), ...options });
   }
 }

@@ -1,10 +1,13 @@
+import { Dataset } from "../../src/core/dataset/dataset";
 import { formatOfPath } from "../../src/core/documents/formats";
 import { readText } from "../../src/core/documents/read";
 import { passageFromSelection } from "../../src/core/documents/selection";
 import type { ChatModel, ChatReply, ChatRequest } from "../../src/core/models/chat";
 import { BlindTally } from "../../src/core/task/blind-rules";
 import { type Draft, recompose, toTask } from "../../src/core/task/draft";
-import type { Task } from "../../src/core/task/row";
+import type { Measurement, Task } from "../../src/core/task/row";
+import { promptHash } from "../../src/core/hash";
+import { DEFAULT_SAMPLING } from "../../src/core/quality/rollouts";
 import { blankDraft, startDraft } from "../../src/core/workflows/start-draft";
 import { sampleText, SCRIPTS } from "./samples";
 
@@ -13,12 +16,8 @@ export const SETTINGS = { recipe: "balanced", optionCount: 9 } as const;
 /** A draft of a whole text, with nothing hidden yet. */
 export function bareDraft(source: string, path = "notes.md"): Draft {
   const document = readText(source, formatOfPath(path)!);
-  return startDraft(
-    { document, source, path },
-    passageFromSelection(document, { start: 0, end: source.length }),
-    SETTINGS,
-    1,
-  );
+  const passage = passageFromSelection(document, { start: 0, end: source.length });
+  return startDraft(new Dataset("tasks.goose.jsonl"), { document, source, path, passage }, SETTINGS, 1);
 }
 
 export function rangeOf(text: string, from: string, to = from) {
@@ -82,4 +81,21 @@ export function modelSaying(...replies: (string | object | ((request: ChatReques
     },
   };
   return { model, requests, seed: 1 };
+}
+
+/** A task with these measurements, each of a student's 16 rollouts unless it says otherwise. */
+export function measured(task: Task, ...results: Partial<Measurement>[]): Task {
+  const blank = {
+    model: "pupil",
+    role: "student",
+    sampling: DEFAULT_SAMPLING,
+    planned: 16,
+    full: true,
+    picks: {},
+  } as const;
+  const counts = { right: 0, wrong: 0, cutOff: 0, failed: 0 };
+  return {
+    ...task,
+    measurements: results.map((result) => ({ ...blank, ...counts, promptHash: promptHash(task), ...result })),
+  };
 }

@@ -97,3 +97,33 @@ export function scriptedAuthor(scripts: Script[] = Object.values(SCRIPTS)) {
     return script ? balancedReply(prompt, script) : '{"span": "none", "pivots": []}';
   };
 }
+
+/** A judge's reply to a prompt, with an opinion on each option's text. */
+export function judgeReply(prompt: string, opinionOf: (option: string) => string): string {
+  const options = [...prompt.slice(prompt.indexOf("<options>")).matchAll(/^([A-Z])\. (.*)$/gm)];
+  return JSON.stringify(
+    Object.fromEntries(
+      options.map(([, letter, text]) => [letter, { reason: "On a close reading.", opinion: opinionOf(text) }]),
+    ),
+  );
+}
+
+/** Makes a well-formed task of any passage, from what the request's schema offers. */
+export function mechanicalAuthor({ body }: RecordedRequest): string {
+  const { span, phrase } = (body.response_format as never)["json_schema"]["schema"]["properties"] as Record<
+    string,
+    { enum: string[] }
+  >;
+  if (span) return JSON.stringify({ span: span.enum[0], pivots: [] });
+  const phrases = (truth: string) => SPARE_WORDS.slice(0, 4).map((word) => `${truth} (${word})`);
+  return JSON.stringify(
+    phrase ? { phrase: phrase.enum[0], wrong: phrases(phrase.enum[0]) } : { distractors: phrases("instead") },
+  );
+}
+
+/** A book of distinct chapters, each of which is one passage that SCRIPTS.opinion covers. */
+export const casebook = (chapters: number): string =>
+  Array.from(
+    { length: chapters },
+    (_, n) => `# Chapter ${n}\n\nThis is case ${n}. ${sampleText("opinion.txt").trim()}`,
+  ).join("\n\n");

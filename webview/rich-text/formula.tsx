@@ -1,11 +1,14 @@
 import katex from "katex";
-import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { createContext, type VNode } from "preact";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { cut, type Range } from "../../src/core/task/range";
 import { type Mark, splitByMarks } from "./marks";
 
 const MAX_UNKNOWN_COMMANDS = 20;
 const OWN_CLASS = /^marked (?:gap|pivot-\d)$/;
+
+/** The author's own LaTeX macros. */
+export const MacrosContext = createContext<Record<string, string> | undefined>(undefined);
 
 interface FormulaProps {
   text: string;
@@ -17,6 +20,7 @@ interface FormulaProps {
 
 export function Formula({ text, range, marks, display }: FormulaProps): VNode {
   const ref = useRef<HTMLSpanElement>(null);
+  const macros = useContext(MacrosContext);
   const pieces = splitByMarks(range, marks);
   const source = cut(text, range);
   const marked = pieces
@@ -31,10 +35,10 @@ export function Formula({ text, range, marks, display }: FormulaProps): VNode {
     const element = ref.current;
     if (!element) return;
     element.className = display ? "formula display" : "formula";
-    if (pieces.length > 1 && typeset(marked, element, display)) return;
+    if (pieces.length > 1 && typeset(marked, element, display, macros)) return;
     // A mark that cuts through a brace cannot be drawn inside the formula, so it covers all of it.
     if (kind) element.className += ` marked ${kind}`;
-    if (typeset(source, element, display)) return;
+    if (typeset(source, element, display, macros)) return;
     element.className += " unparsed";
     element.textContent = source;
   }, [marked, display]);
@@ -42,8 +46,8 @@ export function Formula({ text, range, marks, display }: FormulaProps): VNode {
 }
 
 /** KaTeX builds nodes and sets their styles one by one, which the content security policy allows. */
-function typeset(latex: string, element: HTMLElement, displayMode: boolean): boolean {
-  const macros: Record<string, string> = { "\\label": "\\@firstoftwo{}", "\\mbox": "\\text" };
+function typeset(latex: string, element: HTMLElement, displayMode: boolean, own?: Record<string, string>): boolean {
+  const macros: Record<string, string> = { "\\label": "\\@firstoftwo{}", "\\mbox": "\\text", ...own };
   const supported = latex
     .replace(/\\(begin|end)\{(?:eqnarray|flalign|multline)\*?\}/g, "\\$1{align*}")
     .replace(/\\(begin|end)\{(equation|align|gather)\}/g, "\\$1{$2*}");

@@ -3,13 +3,13 @@ import { pivotRange } from "../task/draft";
 import { cut, overlaps, type Range } from "../task/range";
 import type { Pivot } from "../task/row";
 import { excerpt } from "../task/text";
-import { ask, ProposalError, ReplyFault, type Session } from "./ask";
+import { ask, UnusableReplyError, ReplyFault, type Session } from "../models/structured/ask";
 import { type Brief, briefing, GROUND_RULES, type Proposal } from "./brief";
 import { locate } from "./locate";
 import { askForPhrases } from "./more-phrases";
 import { pivotMenu } from "./pivot-menu";
-import { finishedStrings } from "./reply-json";
-import { anyString, listOf, objectOf, oneOfThese, phraseList } from "./reply-schema";
+import { finishedStrings } from "../models/structured/reply-json";
+import { anyString, listOf, objectOf, oneOfThese, phraseList } from "../models/structured/reply-schema";
 import { SpanMenu } from "./span-menu";
 import { WrongPhrases } from "./wrong-phrases";
 
@@ -43,7 +43,7 @@ const wrongSchema = listOf(anyString, PHRASES_PER_PIVOT);
 export async function proposeBalanced(session: Session, brief: Brief): Promise<Proposal | undefined> {
   const menu = new SpanMenu(brief);
   if (menu.choices.length === 0) {
-    throw new ProposalError(
+    throw new UnusableReplyError(
       "No part of this passage can be hidden while the rest stays. Select two sentences or more.",
     );
   }
@@ -56,7 +56,8 @@ export async function proposeBalanced(session: Session, brief: Brief): Promise<P
     if (!pivot) break;
     pivots.push(pivot);
   }
-  if (pivots.length === 0) throw new ProposalError("The span has no phrase that could be varied. Choose a longer one.");
+  if (pivots.length === 0)
+    throw new UnusableReplyError("The span has no phrase that could be varied. Choose a longer one.");
   pivots.sort((a, b) => a.at - b.at);
   session.onFound?.(span, rangesOf(first));
 

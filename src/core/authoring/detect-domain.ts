@@ -1,3 +1,4 @@
+import { hide } from "../documents/text";
 import type { Domain } from "../task/domain";
 import { findAtoms, type Syntax } from "../task/markup";
 
@@ -55,6 +56,7 @@ export function detectDomain(passage: { text: string; syntax: Syntax }, document
 
 function countCues(text: string, syntax: Syntax): Map<Domain, number> {
   const atoms = findAtoms(text, syntax);
+  const prose = hide(text, atoms);
   // Formulas are as much at home in physics, so they count for little.
   const fromAtoms: Partial<Record<Domain, number>> = {
     maths: Math.min(MIN_SCORE, atoms.filter((atom) => atom.kind === "maths").length / 2),
@@ -63,7 +65,7 @@ function countCues(text: string, syntax: Syntax): Map<Domain, number> {
   return new Map(
     (Object.entries(VOCABULARY) as [Domain, RegExp][]).map(([domain, pattern]) => [
       domain,
-      (text.match(pattern)?.length ?? 0) + (fromAtoms[domain] ?? 0),
+      (prose.match(pattern)?.length ?? 0) + (fromAtoms[domain] ?? 0),
     ]),
   );
 }

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { cut, type Range } from "../task/range";
 import { excerpt } from "../task/text";
-import { ask, ReplyFault, type Session } from "./ask";
+import { ask, ReplyFault, type Session } from "../models/structured/ask";
 import { type Brief, briefing, GROUND_RULES, roughTokens } from "./brief";
-import { anyString, listOf, objectOf, phraseList } from "./reply-schema";
+import { anyString, listOf, objectOf, phraseList } from "../models/structured/reply-schema";
 import { WrongPhrases } from "./wrong-phrases";
 
 const SYSTEM = `You write wrong options for multiple-choice questions that test reasoning. You are given a passage and some words from it. Write replacements for just those words. Each must read naturally in their place, be about as long, tempt a student who half understands, and make the passage definitely wrong. A paraphrase is not wrong.

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { wholeSpanPivot } from "../task/draft";
 import { cut, type Range } from "../task/range";
 import { excerpt } from "../task/text";
-import { ask, ReplyFault, type Session } from "./ask";
+import { ask, ReplyFault, type Session } from "../models/structured/ask";
 import { type Brief, briefing, GROUND_RULES, type Proposal, roughTokens } from "./brief";
 import { locate } from "./locate";
-import { finishedStrings } from "./reply-json";
-import { anyString, listOf, objectOf, oneOfThese, phraseList } from "./reply-schema";
+import { finishedStrings } from "../models/structured/reply-json";
+import { anyString, listOf, objectOf, oneOfThese, phraseList } from "../models/structured/reply-schema";
 import { spanFault, SpanMenu } from "./span-menu";
 import { WrongPhrases } from "./wrong-phrases";
 

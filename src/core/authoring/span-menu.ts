@@ -2,7 +2,7 @@ import { splitUnits } from "../documents/sentences";
 import { findAtoms } from "../task/markup";
 import { contains, cut, overlaps, type Range, trim } from "../task/range";
 import { excerpt, weight } from "../task/text";
-import { ReplyFault } from "./ask";
+import { ReplyFault } from "../models/structured/ask";
 import type { Brief } from "./brief";
 
 const MAX_SENTENCES = 4;

@@ -1,7 +1,8 @@
+import { isOtherLanguage } from "../task/language";
 import { findAtoms, hostAtom, type Syntax, syntaxAt } from "../task/markup";
 import { cut, type Range } from "../task/range";
 import { MASK } from "../task/row";
-import { CONTROL_CHARACTER, isOtherLanguage, spacingKey, weight } from "../task/text";
+import { CONTROL_CHARACTER, spacingKey, weight } from "../task/text";
 import type { Brief } from "./brief";
 
 const CLOSING_MARKS = /[.,;:。，；：]*$/;

@@ -1,6 +1,5 @@
-import { shortHash } from "../hash";
+import { contentHash } from "../hash";
 import { BlindTally } from "../task/blind-rules";
-import { contentOf } from "../task/question";
 import type { Range } from "../task/range";
 import type { Task } from "../task/row";
 import { parseBytes } from "./rows";
@@ -50,10 +49,10 @@ export function addToIndex(index: DatasetIndex, line: Buffer, datasetPath: strin
     return;
   }
   index.taskCount++;
-  index.lineOfContent.set(shortHash(contentOf(task)), index.lineCount);
+  index.lineOfContent.set(contentHash(task), index.lineCount);
   if (task.id) index.ids.add(task.id);
   if (task.source?.hash) index.passageHashes.add(task.source.hash);
-  const path = task.source?.path;
-  if (path && !index.rowsOfSource.get(path)?.push(bytes)) index.rowsOfSource.set(path, [bytes]);
+  const path = task.source?.path ?? "";
+  if (!index.rowsOfSource.get(path)?.push(bytes)) index.rowsOfSource.set(path, [bytes]);
   if (index.untallied.push(task) > 2 * BALANCE_WINDOW) index.untallied.splice(0, BALANCE_WINDOW);
 }

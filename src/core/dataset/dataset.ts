@@ -1,17 +1,21 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import { GooseError } from "../errors";
-import { shortHash } from "../hash";
+import { contentHash } from "../hash";
 import type { BlindTally } from "../task/blind-rules";
 import { type Draft, draftSchema, toTask } from "../task/draft";
-import { contentOf } from "../task/question";
 import type { Task } from "../task/row";
 import { addToIndex, BALANCE_WINDOW, type DatasetIndex, emptyIndex } from "./dataset-index";
 import { FileFollower } from "./file-follower";
 import { Journal } from "./journal";
-import { readLines, readRanges } from "./lines";
+import { readRanges } from "./lines";
 import { assertWritable, withLock } from "./locked-file";
-import { parseBytes } from "./rows";
+import { changedLines, type RowChange } from "./row-changes";
+import { parseBytes, parseLine } from "./rows";
+import { rulesAbove, type WorkspaceRules } from "./workspace-rules";
+
+const ROWS_PER_READ = 200;
 
 const outcomeSchema = z.looseObject({
   outcome: z.enum(["skipped", "rejected", "failed"]),
@@ -42,15 +46,23 @@ export class Dataset {
   readonly outcomes: Journal<Outcome>;
   /** By the job's id. */
   readonly receipts: Journal<Receipt>;
+  private readonly journals = new Map<string, Journal<unknown>>();
   private readonly follower: FileFollower<DatasetIndex>;
 
   constructor(path: string) {
     this.path = resolve(path);
     this.workFolder = `${this.path.replace(/\.jsonl$/i, "")}.work`;
-    this.drafts = new Journal(join(this.workFolder, "drafts.jsonl"), draftSchema);
-    this.outcomes = new Journal(join(this.workFolder, "passages.jsonl"), outcomeSchema);
-    this.receipts = new Journal(join(this.workFolder, "receipts.jsonl"), receiptSchema);
+    this.drafts = this.journal("drafts", draftSchema);
+    this.outcomes = this.journal("passages", outcomeSchema);
+    this.receipts = this.journal("receipts", receiptSchema);
     this.follower = new FileFollower(this.path, emptyIndex, (index, line) => addToIndex(index, line, this.path));
+  }
+
+  /** A journal in the work folder. A name always goes with the same schema. */
+  journal<Value>(name: string, schema: z.ZodType<Value>): Journal<Value> {
+    const journal = this.journals.get(name) ?? new Journal<unknown>(join(this.workFolder, `${name}.jsonl`), schema);
+    this.journals.set(name, journal);
+    return journal as Journal<Value>;
   }
 
   index(): Promise<DatasetIndex> {
@@ -79,7 +91,7 @@ export class Dataset {
     await withLock(this.path, async (writer) => {
       const index = await this.index();
       assertIsDataset(index, this.path);
-      const twin = index.lineOfContent.get(shortHash(contentOf(task)));
+      const twin = index.lineOfContent.get(contentHash(task));
       const isKnown = task.id !== undefined && index.ids.has(task.id);
       if (isKnown && twin) return;
       if (twin) throw new DuplicateError(`This task is already on line ${twin} of the dataset. Hide a different span.`);
@@ -89,32 +101,69 @@ export class Dataset {
   }
 
   /** Removes a task, and keeps every other byte of the file. False when it was not there. */
-  remove(id: string): Promise<boolean> {
+  async remove(id: string): Promise<boolean> {
+    return (await this.update((task) => (task.id === id ? null : undefined))).length > 0;
+  }
+
+  /** Changes rows in one atomic rewrite, and returns the lines that it removed. */
+  update(change: (task: Task) => RowChange): Promise<string[]> {
     return withLock(this.path, async (writer) => {
-      if (!(await this.index()).ids.has(id)) return false;
-      await writer.replace(this.linesWithout(id));
-      return true;
+      const removed: string[] = [];
+      if ((await this.index()).taskCount > 0) await writer.replace(changedLines(this.path, change, removed));
+      return removed;
     });
   }
 
-  async tasksFrom(sourcePath: string): Promise<Task[]> {
-    const lines = await readRanges(this.path, (await this.index()).rowsOfSource.get(sourcePath) ?? []);
-    return lines.flatMap((line) => parseBytes(line, this.path)?.task ?? []);
+  /** Appends rows as they are written, but for those that are here already. Returns how many were new. */
+  addLines(lines: readonly string[]): Promise<number> {
+    return withLock(this.path, async (writer) => {
+      const { lineOfContent, ids } = await this.index();
+      const taken = new Set<string>();
+      const fresh = lines.filter((line) => {
+        const task = parseLine(line, this.path)?.task;
+        const content = task && contentHash(task);
+        const id = task?.id ?? content;
+        if (!content || !id || lineOfContent.has(content) || ids.has(id) || taken.has(content) || taken.has(id))
+          return false;
+        taken.add(content).add(id);
+        return true;
+      });
+      if (fresh.length > 0) await writer.append(fresh.map((line) => line.trim()).join("\n"));
+      return fresh.length;
+    });
   }
 
-  /** A document's path as rows record it. */
+  /** "" stands for tasks with no source. */
+  async *tasksFrom(sourcePath: string): AsyncGenerator<Task> {
+    const rows = (await this.index()).rowsOfSource.get(sourcePath) ?? [];
+    for (let first = 0; first < rows.length; first += ROWS_PER_READ) {
+      for (const line of await readRanges(this.path, rows.slice(first, first + ROWS_PER_READ))) {
+        const task = parseBytes(line, this.path)?.task;
+        if (task) yield task;
+      }
+    }
+  }
+
+  /** The workspace's replacements and credits: those above the dataset, and those above a document. */
+  rules(documentPath?: string): WorkspaceRules {
+    return rulesAbove(dirname(this.path), dirname(documentPath ?? this.path));
+  }
+
+  /** A document's path as rows record it. A client's name may be in a file's name too. */
   sourcePath(documentPath: string): string {
-    return relative(dirname(this.path), resolve(documentPath)).split(sep).join("/");
+    const { apply } = this.rules(documentPath).replacements;
+    return relative(dirname(this.path), resolve(documentPath)).split(sep).map(apply).join("/");
   }
 
   documentPath(sourcePath: string): string {
-    return resolve(dirname(this.path), sourcePath);
-  }
-
-  private async *linesWithout(id: string): AsyncGenerator<Buffer> {
-    for await (const line of readLines(this.path)) {
-      if (!line.includes(id) || parseBytes(line, this.path)?.task?.id !== id) yield line;
-    }
+    const direct = resolve(dirname(this.path), sourcePath);
+    if (existsSync(direct)) return direct;
+    return sourcePath.split("/").reduce((folder, name) => {
+      const { replacements } = this.rules(join(folder, name));
+      const entries =
+        !replacements.isEmpty && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+      return join(folder, entries.find((entry) => replacements.apply(entry) === name) ?? name);
+    }, dirname(this.path));
   }
 }
 

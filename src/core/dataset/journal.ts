@@ -36,21 +36,23 @@ export class Journal<Value> {
   }
 
   set(key: string, value: Value): Promise<void> {
-    return this.write(key, value);
+    return this.setAll([[key, value]]);
   }
 
   async delete(key: string): Promise<void> {
-    if ((await this.all()).has(key)) await this.write(key, null);
+    if ((await this.all()).has(key)) await this.setAll([[key, null]]);
   }
 
-  private write(key: string, value: Value | null): Promise<void> {
-    return withLock(this.path, async (writer) => {
+  /** In one write. */
+  async setAll(entries: readonly (readonly [key: string, value: Value | null])[]): Promise<void> {
+    if (entries.length === 0) return;
+    await withLock(this.path, async (writer) => {
       const { values, lineCount, unreadable } = await this.follower.current();
       if (lineCount - values.size > Math.max(COMPACT_AFTER, values.size)) {
         const current = [...values].map((entry) => toLine(...entry));
         await writer.replace([...unreadable, ...current].map((line) => `${line}\n`));
       }
-      await writer.append(toLine(key, value));
+      await writer.append(entries.map((entry) => toLine(...entry)).join("\n"));
     });
   }
 

@@ -9,6 +9,8 @@ export interface Subject {
   body: string;
   /** The position of the right option, or -1. */
   right: number;
+  /** The right option, or "" when the answer names none. */
+  key: string;
   syntax: Syntax;
   /** How the options are written: as code when the gap lies in a code block. */
   gapSyntax: Syntax;

@@ -1,5 +1,5 @@
 import { type Cue, CUES, scoreCues } from "./cues";
-import { answerIndex, letterOf, type Task } from "./row";
+import { answerIndex, letterOf, LETTERS, MIN_OPTIONS, type Task } from "./row";
 
 const PICKS = ["highest", "lowest", "middle"] as const;
 const TIE = 1e-9;
@@ -31,6 +31,12 @@ function credit(values: number[], right: number, appeal: (value: number) => numb
   return 1 / tied;
 }
 
+/** The rules that single out this task's right option. */
+export function rulesThatSolve(task: Pick<Task, "question" | "options" | "answer">): string[] {
+  const credits = cueCredits(scoreCues(task.question, task.options), answerIndex(task));
+  return [...CUE_RULES.filter((_, rule) => credits[rule] === 1), `always ${task.answer}`];
+}
+
 /** How each blind rule has fared over a set of tasks, against what guessing would have earned. */
 export class BlindTally {
   count = 0;
@@ -41,7 +47,7 @@ export class BlindTally {
 
   add(task: Pick<Task, "question" | "options" | "answer">): void {
     const right = answerIndex(task);
-    if (right < 0 || task.options.length < 2) return;
+    if (right < 0 || task.options.length < MIN_OPTIONS || task.options.length > LETTERS) return;
     const chance = 1 / task.options.length;
     this.count++;
     this.expected += chance;

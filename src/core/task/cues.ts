@@ -98,9 +98,16 @@ export class CueScorer {
   }
 }
 
+const scored = new WeakMap<readonly string[], { question: string; cues: Record<Cue, number[]> }>();
+
+/** Remembered for as long as the options live, since both a task's check and the set's audit ask. */
 export function scoreCues(question: string, options: readonly string[]): Record<Cue, number[]> {
+  const known = scored.get(options);
+  if (known?.question === question) return known.cues;
   const scorer = new CueScorer(question);
-  return scorer.score(options.map((option) => scorer.profile([option])));
+  const cues = scorer.score(options.map((option) => scorer.profile([option])));
+  scored.set(options, { question, cues });
+  return cues;
 }
 
 function include(grams: Grams, number: number): void {

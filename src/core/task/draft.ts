@@ -6,9 +6,11 @@ import { SYNTAXES } from "./markup";
 import { cut, type Range } from "./range";
 import {
   FORMAT_VERSION,
+  judgementSchema,
   letterOf,
   MASK,
   MAX_OPTIONS,
+  measurementSchema,
   MIN_OPTIONS,
   type Pivot,
   pivotSchema,
@@ -38,6 +40,12 @@ export const draftSchema = z.looseObject({
   verbatim: z.boolean(),
   source: sourceSchema,
   dismissed: z.array(z.string()).optional(),
+  measurements: z.array(measurementSchema).optional(),
+  judgement: judgementSchema.optional(),
+  /** The author's LaTeX macros that the passage uses. */
+  macros: z.record(z.string(), z.string()).optional(),
+  /** Set when this is an accepted task, reopened: how to find its row. */
+  replaces: z.string().optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 
@@ -85,7 +93,7 @@ export function recompose(draft: Draft, tally: BlindTally): Draft {
 
 /** The row that accepting this draft would write. */
 export function toTask(draft: Draft): Task {
-  const { id, context, passage, span, pivots, choices, optionCount, source, ...rest } = draft;
+  const { id, context, passage, span, pivots, choices, optionCount, source, replaces, ...rest } = draft;
   return {
     question: questionOf(draft),
     options: optionsOf(draft),

@@ -36,6 +36,7 @@ export const editSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("setContext"), text: z.string() }),
   z.object({ kind: z.literal("setDomain"), domain: z.enum(DOMAINS) }),
   z.object({ kind: z.literal("setOptionCount"), count: optionCountSchema }),
+  z.object({ kind: z.literal("dismiss"), rule: z.string() }),
 ]);
 export type Edit = z.infer<typeof editSchema>;
 
@@ -65,6 +66,8 @@ export function applyEdit(draft: Draft, edit: Edit, tally: BlindTally): Draft {
       return { ...draft, context: edit.text.trim() };
     case "setDomain":
       return { ...draft, domain: edit.domain };
+    case "dismiss":
+      return { ...draft, dismissed: [...new Set(draft.dismissed).add(edit.rule)] };
     case "setOptionCount":
       return recompose({ ...draft, optionCount: edit.count }, tally);
   }

@@ -6,6 +6,8 @@ export const FORMAT_VERSION = 1;
 export const MASK = "[MASK]";
 export const MIN_OPTIONS = 2;
 export const MAX_OPTIONS = 9;
+/** Tasks made elsewhere may have more options than ours, but not more than can be lettered. */
+export const LETTERS = 26;
 
 export const RECIPES = ["balanced", "paper"] as const;
 export type Recipe = (typeof RECIPES)[number];
@@ -38,17 +40,41 @@ export const pivotSchema = z.looseObject({
 });
 export type Pivot = z.infer<typeof pivotSchema>;
 
+export const ROLES = ["student", "teacher", "no-passage"] as const;
+export type Role = (typeof ROLES)[number];
+
 export const measurementSchema = z.looseObject({
   model: z.string(),
+  /** "no-passage" is the student, shown only the options. */
+  role: z.enum(ROLES),
   sampling: z.looseObject({ temperature: z.number(), topP: z.number(), maxTokens: count }),
-  /** Of the student's prompt. A measurement whose prompt has changed is void. */
+  /** Of the student's prompt and the answer. A measurement whose task has changed is void. */
   promptHash: z.string(),
+  planned: count,
+  /** Chosen beforehand to run in full. The others stop once the outcome is mixed. */
+  full: z.boolean(),
   right: count,
   wrong: count,
   cutOff: count,
   failed: count,
+  /** How often each letter was chosen. "none" counts replies with no letter in a box. */
+  picks: z.record(z.string(), count),
+  /** Derived from the counts, for other tools to read. */
+  verdict: z.string().optional(),
 });
 export type Measurement = z.infer<typeof measurementSchema>;
+
+export const OPINIONS = ["right", "doubtful", "wrong", "nonsense"] as const;
+
+export const judgementSchema = z.looseObject({
+  model: z.string(),
+  promptHash: z.string(),
+  /** Only where the judge disagrees with the task. */
+  objections: z.array(z.looseObject({ option: count, opinion: z.enum(OPINIONS), reason: z.string() })),
+  /** Wrong phrases that it had replaced by spares. */
+  replaced: z.array(z.string()),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
 
 /** Datasets made elsewhere use these field names in their own ways, and their rows are still tasks. */
 const ifUnderstood = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
@@ -67,6 +93,7 @@ export const taskSchema = z.looseObject({
   syntax: ifUnderstood(z.enum(SYNTAXES)),
   /** The programming language of a passage that is all code. */
   codeLanguage: ifUnderstood(z.string()),
+  macros: ifUnderstood(z.record(z.string(), z.string())),
   recipe: ifUnderstood(z.string()),
   model: ifUnderstood(z.string()),
   seed: ifUnderstood(count),
@@ -80,6 +107,7 @@ export const taskSchema = z.looseObject({
   /** Names of the rules whose warnings the expert has dismissed. */
   dismissed: ifUnderstood(z.array(z.string())),
   measurements: ifUnderstood(z.array(measurementSchema)),
+  judgement: ifUnderstood(judgementSchema),
 });
 export type Task = z.infer<typeof taskSchema>;
 

@@ -19,6 +19,13 @@ export function listOptions(options: readonly string[]): string {
   return options.map((option, index) => `${letterOf(index)}.${separator}${option}`).join("\n\n");
 }
 
+/** The options without the passage, to learn whether they give the answer away by themselves. */
+export function promptWithoutPassage(task: Pick<Task, "options">): string {
+  const framing =
+    "One of these options was cut from a text that you cannot see. The others are altered. Choose the true one.";
+  return [framing, "Options:", listOptions(task.options), ANSWER_FORMAT].join("\n\n");
+}
+
 /** The exact text that the student model is given, in training and in measurement. */
 export function studentPrompt(task: Pick<Task, "question" | "options" | "domain" | "version">): string {
   const framing = splitFraming(task).framing ? [] : [FRAMING[task.domain ?? "general"]];

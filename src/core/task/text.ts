@@ -32,30 +32,11 @@ function codeKey(code: string): string {
     .join("\n");
 }
 
-const SCRIPTS = {
-  Latin: /\p{Script=Latin}/gu,
-  "Chinese or Japanese": /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu,
-  Korean: /\p{Script=Hangul}/gu,
-  Cyrillic: /\p{Script=Cyrillic}/gu,
-  Arabic: /\p{Script=Arabic}/gu,
-  Hebrew: /\p{Script=Hebrew}/gu,
-  Devanagari: /\p{Script=Devanagari}/gu,
-  Thai: /\p{Script=Thai}/gu,
-};
-const OTHER_SCRIPTS = Object.values(SCRIPTS).filter((script) => script !== SCRIPTS.Latin);
-const LATIN_SENTENCE = /(?:\p{Script=Latin}{2,}[,;]? +)+\p{Script=Latin}{2,}/u;
-const has = (text: string, script: RegExp): boolean => text.search(script) >= 0;
-
-/** Whether a stand-in for `original` is in another language, as far as the writing system shows. */
-export function isOtherLanguage(text: string, original: string, passage: string): boolean {
-  const used = OTHER_SCRIPTS.filter((script) => has(text, script));
-  if (used.length > 0) return used.some((script) => !has(original, script) && !has(passage, script));
-  return OTHER_SCRIPTS.some((script) => has(original, script)) && LATIN_SENTENCE.test(text);
-}
+const WORD_LIKE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 
 /** A length that is fair to scripts in which one character is a word. */
 export function weight(text: string): number {
-  return text.length + 2 * (text.match(SCRIPTS["Chinese or Japanese"])?.length ?? 0);
+  return text.length + 2 * (text.match(WORD_LIKE)?.length ?? 0);
 }
 
 /** The start of a text on one line, for quoting in a message. */
@@ -71,3 +52,5 @@ export function excerpt(text: string, limit = 60): string {
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.995 ? 1 : 0)}%`;

@@ -1,110 +1,77 @@
-import { ProposalError } from "../authoring/ask";
-import { type Dataset, DuplicateError } from "../dataset/dataset";
-import { type ChatModel, ModelError } from "../models/chat";
-import { checkTask } from "../quality/check-task";
-import { BY_HAND, type Draft, recompose, toTask } from "../task/draft";
-import { isError } from "../task/finding";
+import type { Dataset } from "../dataset/dataset";
+import { inParallel } from "../pool";
+import { BY_HAND, type Draft } from "../task/draft";
 import type { BatchPlan } from "./batch-plan";
-import { propose } from "./propose";
-import { accept, openDrafts } from "./review";
-import type { AuthoringSettings } from "./start-draft";
+import { type PassageResult, Pipeline, type PipelineOptions } from "./pipeline";
+import { openDrafts } from "./review";
 
-export interface BatchOptions extends AuthoringSettings {
-  model: ChatModel;
-  /** Append drafts that have no error finding. */
-  accept: boolean;
+export interface BatchOptions extends PipelineOptions {
   /** The most tasks and drafts that the dataset should have in all. */
   limit?: number;
-  concurrency: number;
   signal?: AbortSignal;
-  onResult?: (result: PassageResult) => void;
-  onWait?: (reason: string) => void;
+  onResult?: (result: PassageResult, progress: BatchProgress) => void;
 }
 
-export interface PassageResult {
-  draft: Draft;
-  outcome: "accepted" | "drafted" | "no reasoning" | "failed";
-  cause?: string;
+export interface BatchProgress {
+  done: number;
+  left: number;
+  tokens: number;
+  elapsedMs: number;
 }
 
 export interface BatchSummary {
   counts: Record<PassageResult["outcome"], number>;
-  /** Drafts from an earlier run that this one accepted. */
-  acceptedLate: number;
+  /** Drafts from an earlier run that this one took further. They are among the counts. */
+  resumed: number;
   notTried: number;
+  tokens: number;
   /** Why the run ended early, unless it reached its limit. */
   stoppedBy?: unknown;
 }
 
-/** Makes a task of each waiting passage, and saves each result as it arrives. */
+/** Makes a task of each waiting passage. Each step's result is saved as it arrives, and is not paid for twice. */
 export async function runBatch(
-  plan: Pick<BatchPlan, "waiting" | "drafted">,
+  plan: Pick<BatchPlan, "waiting" | "drafted" | "existing">,
   dataset: Dataset,
   options: BatchOptions,
 ): Promise<BatchSummary> {
-  const counts = { accepted: 0, drafted: 0, "no reasoning": 0, failed: 0 };
-  const acceptedLate = options.accept ? await acceptEarlierDrafts(plan.drafted, dataset) : 0;
-  const drafts = await openDrafts(dataset);
-  let room = (options.limit ?? Infinity) - (await dataset.index()).taskCount - drafts.length;
+  const meter = { tokens: 0 };
   // Drafts are balanced too, since most of them will become tasks.
-  const tally = await dataset.tally(drafts);
+  const pipeline = new Pipeline(dataset, options, await dataset.tally(await openDrafts(dataset)), meter);
+  const counts = { accepted: 0, drafted: 0, "no reasoning": 0, "too easy": 0, failed: 0 };
+  const hasStages = options.accept || options.judge !== undefined || options.student !== undefined;
+  const earlier = hasStages ? plan.drafted.filter((draft) => draft.recipe !== BY_HAND) : [];
+  const started = Date.now();
+  let room = (options.limit ?? Infinity) - plan.existing;
+  let [next, resumed, fresh, running] = [0, 0, 0, 0];
 
-  const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-
-  async function make(bare: Draft): Promise<PassageResult> {
-    const { hash = "", path } = bare.source;
-    try {
-      const proposed = await propose({ ...options, seed: bare.seed, signal }, bare, options);
-      if (!proposed) {
-        await dataset.outcomes.set(hash, { outcome: "skipped", reason: "The model found no reasoning.", path });
-        return { draft: bare, outcome: "no reasoning" };
-      }
-      const draft = recompose(proposed, tally);
-      tally.add(toTask(draft));
-      const error = checkTask(toTask(draft)).find(isError);
-      const accepted = options.accept && !error;
-      await (accepted ? accept(dataset, draft, "rule") : dataset.drafts.set(draft.id, draft));
-      await dataset.outcomes.delete(hash);
-      return { draft, outcome: accepted ? "accepted" : "drafted", cause: error?.message };
-    } catch (error) {
-      if (!concernsOnePassage(error)) throw error;
-      await dataset.outcomes.set(hash, { outcome: "failed", reason: error.message, path });
-      return { draft: bare, outcome: "failed", cause: error.message };
+  function record(result: PassageResult): void {
+    counts[result.outcome]++;
+    const left = earlier.length - resumed + running + Math.max(0, Math.min(room, plan.waiting.length - next));
+    options.onResult?.(result, { done: resumed + fresh, left, tokens: meter.tokens, elapsedMs: Date.now() - started });
+  }
+  async function takeFurther(draft: Draft, signal: AbortSignal): Promise<void> {
+    const result = await pipeline.finish(draft, signal);
+    if (result.outcome === "too easy") room++;
+    resumed++;
+    record(result);
+  }
+  async function work(_: unknown, signal: AbortSignal): Promise<void> {
+    for (let bare; room > 0 && !signal.aborted && (bare = plan.waiting[next]);) {
+      [next, room, running] = [next + 1, room - 1, running + 1];
+      const result = await pipeline.make(bare, signal);
+      if (!result.draft.span || result.outcome === "too easy") room++;
+      [fresh, running] = [fresh + 1, running - 1];
+      record(result);
     }
   }
 
-  let next = 0;
-  async function work(): Promise<void> {
-    for (let bare; room > 0 && !signal.aborted && (bare = plan.waiting[next++]);) {
-      room--;
-      const result = await make(bare);
-      if (result.outcome === "failed" || result.outcome === "no reasoning") room++;
-      counts[result.outcome]++;
-      options.onResult?.(result);
-    }
+  let stoppedBy: unknown;
+  try {
+    await inParallel(earlier, options.concurrency, options.signal, takeFurther);
+    await inParallel(Array<void>(options.concurrency).fill(), options.concurrency, options.signal, work);
+  } catch (error) {
+    stoppedBy = error;
   }
-  await Promise.all(Array.from({ length: options.concurrency }, () => work().catch((error) => stop.abort(error))));
-
-  const tried = Object.values(counts).reduce((sum, count) => sum + count);
-  return { counts, acceptedLate, notTried: plan.waiting.length - tried, stoppedBy: signal.reason };
-}
-
-function concernsOnePassage(error: unknown): error is Error {
-  if (error instanceof ModelError) return error.fault === "context";
-  return error instanceof ProposalError || error instanceof DuplicateError;
-}
-
-async function acceptEarlierDrafts(drafts: readonly Draft[], dataset: Dataset): Promise<number> {
-  const sound = drafts.filter((draft) => draft.recipe !== BY_HAND && !checkTask(toTask(draft)).some(isError));
-  let count = 0;
-  for (const draft of sound) {
-    try {
-      await accept(dataset, draft, "rule");
-      count++;
-    } catch (error) {
-      if (!(error instanceof DuplicateError)) throw error;
-    }
-  }
-  return count;
+  return { counts, resumed, notTried: plan.waiting.length - fresh, tokens: meter.tokens, stoppedBy };
 }

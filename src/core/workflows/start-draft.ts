@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { detectDomain } from "../authoring/detect-domain";
-import type { CleanDocument, Passage } from "../documents/document";
+import type { Dataset } from "../dataset/dataset";
+import type { CleanDocument, DocumentFile, Passage } from "../documents/document";
 import { GooseError } from "../errors";
 import { shortHash } from "../hash";
 import type { Domain } from "../task/domain";
 import { BY_HAND, type Draft } from "../task/draft";
+import { mapDraftText } from "../task/map-text";
 import { freshSeed } from "../task/random";
 import { MASK, type Recipe } from "../task/row";
 
@@ -16,13 +18,12 @@ export interface AuthoringSettings {
   instructions?: string;
 }
 
-/** A document that has been read. */
-export interface Origin {
-  document: CleanDocument;
-  /** The text as it was before cleaning. */
-  source: string;
-  /** As rows record it. Absent for an unsaved buffer. */
+/** A passage, and the document that it is in. */
+export interface Origin extends DocumentFile {
+  passage: Passage;
+  /** On this machine. Absent for an unsaved buffer. */
   path?: string;
+  record?: number;
 }
 
 export const passageHash = (passage: Pick<Passage, "text">): string => shortHash(passage.text);
@@ -49,31 +50,43 @@ export function blankDraft(settings: AuthoringSettings, seed = freshSeed()): Dra
   };
 }
 
-/** A draft with its passage and nothing hidden yet. */
-export function startDraft(origin: Origin, passage: Passage, settings: AuthoringSettings, seed?: number): Draft {
+/** A draft with its passage and nothing hidden yet. Names on the workspace's list are already gone from it. */
+export function startDraft(dataset: Dataset, origin: Origin, settings: AuthoringSettings, seed?: number): Draft {
+  const { document, passage, path, record } = origin;
   const problem = maskProblem(passage.text);
   if (problem) throw new GooseError(problem);
-  const { start, end } = origin.document.toSource(passage);
-  return {
+  const rules = dataset.rules(path);
+  const { start, end } = document.toSource(passage);
+  const draft: Draft = {
     ...blankDraft(settings, seed),
     passage: passage.text,
-    domain: settings.domain ?? detectDomain(passage, origin.document.text),
+    context: passage.context?.includes(MASK) ? "" : (passage.context ?? ""),
+    domain: settings.domain ?? detectDomain(passage, document.text),
     syntax: passage.syntax,
     codeLanguage: passage.codeLanguage,
+    macros: passage.macros,
     verbatim: true,
     source: {
-      path: origin.path,
+      path: path && dataset.sourcePath(path),
       section: passage.section,
-      line: lineAt(origin.source, start),
+      page: passage.page,
+      ...(record === undefined ? { line: lineAt(origin, start) } : { record }),
       start,
       end,
       hash: passageHash(passage),
+      ...(path && rules.creditFor(path)),
     },
   };
+  return mapDraftText(draft, rules.replacements.apply);
 }
 
-export function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+/** Where counting stopped, since a batch asks for a document's passages in order. */
+const counted = new WeakMap<CleanDocument, { offset: number; line: number }>();
+
+function lineAt({ document, source }: DocumentFile, offset: number): number {
+  const last = counted.get(document);
+  const from = last && last.offset <= offset ? last : { offset: 0, line: 1 };
+  const line = from.line + source.slice(from.offset, offset).split("\n").length - 1;
+  counted.set(document, { offset, line });
   return line;
 }

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { spanText } from "../../core/task/draft";
+import { placeOf } from "../../core/task/place";
 import { excerpt } from "../../core/task/text";
 import { openDrafts } from "../../core/workflows/review";
-import { DraftSession } from "../draft-session";
+import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
-import type { TaskPanel } from "../task-panel";
+import type { TaskPanel } from "../panel/task-panel";
 
 export async function openDraft(services: Services, panel: TaskPanel): Promise<void> {
   const dataset = await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
@@ -13,12 +14,10 @@ export async function openDraft(services: Services, panel: TaskPanel): Promise<v
     draft,
     // "$(" would start an icon.
     label: excerpt(spanText(draft) || draft.passage || "An empty draft", 90).replaceAll("$(", "\\$("),
-    description: draft.source.path && `${draft.source.path}:${draft.source.line ?? 1}`,
+    description: draft.source.path && draft.source.path + placeOf(draft.source),
   }));
   if (items.length === 0) return void vscode.window.showInformationMessage("There are no drafts waiting.");
   const picked = await vscode.window.showQuickPick(items, { placeHolder: "Open a draft", matchOnDescription: true });
   if (!picked) return;
-  const session = new DraftSession(services, dataset, picked.draft);
-  await session.act({ type: "reveal" });
-  panel.show(session);
+  await panel.showWithSource(new DraftSession(services, dataset, picked.draft));
 }

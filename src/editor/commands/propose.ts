@@ -3,11 +3,11 @@ import { passageFromSelection } from "../../core/documents/selection";
 import { sizeProblem } from "../../core/documents/suitability";
 import { GooseError } from "../../core/errors";
 import { blankDraft, startDraft } from "../../core/workflows/start-draft";
-import { DraftSession } from "../draft-session";
+import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
 import { authoringSettings } from "../settings";
-import { offsetsOf, readOpenDocument, sourcePathOf } from "../source-document";
-import type { TaskPanel } from "../task-panel";
+import { offsetsOf, pathOnDisk, readOpenDocument } from "../source-document";
+import type { TaskPanel } from "../panel/task-panel";
 
 export async function proposeFromSelection(services: Services, panel: TaskPanel): Promise<void> {
   const editor = currentEditor();
@@ -46,11 +46,7 @@ async function sessionFor(services: Services, editor: vscode.TextEditor): Promis
 
   const dataset = await services.datasets.pick(uri);
   if (!dataset) return undefined;
-  const draft = startDraft(
-    { ...origin, path: sourcePathOf(editor.document, dataset) },
-    passage,
-    authoringSettings(uri),
-  );
+  const draft = startDraft(dataset, { ...origin, passage, path: pathOnDisk(uri) }, authoringSettings(uri));
   // The selection's own colour would hide the highlights.
   editor.selection = new vscode.Selection(editor.selection.start, editor.selection.start);
   return new DraftSession(services, dataset, draft, uri);

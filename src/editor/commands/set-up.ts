@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { originOf } from "../../core/models/address";
-import type { Services } from "../services";
+import { MODEL_ROLES, type Services } from "../services";
 import { saveUserSetting, setting } from "../settings";
 
 const ADDRESSES = {
@@ -50,8 +50,7 @@ export async function setUpServer(): Promise<void> {
   if (model !== undefined) await saveUserSetting("server.model", model.trim());
 }
 
-async function askSecret(services: Services, kind: "server" | "trainer", noun: string): Promise<void> {
-  const url = await requireAddress(`${kind}.url`);
+async function askSecret(services: Services, kind: "server" | "trainer", noun: string, url?: string): Promise<void> {
   if (!url) return;
   const secret = await vscode.window.showInputBox({
     title: `${noun} for ${originOf(url)}`,
@@ -62,5 +61,15 @@ async function askSecret(services: Services, kind: "server" | "trainer", noun: s
   if (secret !== undefined) await services.saveSecret(kind, url, secret.trim());
 }
 
-export const setApiKey = (services: Services): Promise<void> => askSecret(services, "server", "API key");
-export const setTrainerToken = (services: Services): Promise<void> => askSecret(services, "trainer", "Token");
+export async function setApiKey(services: Services): Promise<void> {
+  const urls = [...new Set(MODEL_ROLES.map((role) => setting(`${role}.url`)).filter(Boolean))];
+  const url =
+    urls.length > 1
+      ? await vscode.window.showQuickPick(urls, { title: "The key for which server?" })
+      : (urls[0] ?? (await askAddress("server.url")));
+  await askSecret(services, "server", "API key", url);
+}
+
+export async function setTrainerToken(services: Services): Promise<void> {
+  await askSecret(services, "trainer", "Token", await requireAddress("trainer.url"));
+}

@@ -3,6 +3,7 @@ import { detectDomain } from "../../../src/core/authoring/detect-domain";
 
 test.each([
   ["maths", "By the lemma, every finite subset is bounded."],
+  ["maths", "Write $\\begin{array}{c} a \\end{array}$ and $\\begin{array}{c} b \\end{array}$, both finite."],
   ["code", "The loop walks the array once, so the algorithm is linear."],
   ["science", "As the velocity $v$ rises, the pressure $P$ in the fluid falls."],
   ["security", "The attacker cannot read the cookie, so the token defeats CSRF."],

@@ -27,7 +27,7 @@ test("drafts stay outside the dataset until --accept, and a second run asks noth
   expect(await cli(args)).toMatchObject({ code: 0, out: expect.stringMatching(/^3 passages:\n +3 kept as drafts/) });
   expect([rows().length, (await drafts()).length]).toEqual([0, 3]);
 
-  expect((await cli([...args, "--accept"])).out).toContain("3 done earlier (3 drafts now accepted)");
+  expect((await cli([...args, "--accept"])).out).toContain("3 accepted");
   expect(
     rows()
       .map((task) => [task.source!.path, task.domain, task.accepted!.by])
@@ -107,7 +107,7 @@ test("an interruption stops at once and says what is left", async () => {
   expect(await cli(args, { signal: interrupt.signal })).toMatchObject({
     code: 1,
     out: expect.stringContaining("3 not tried"),
-    err: "Interrupted.\n",
+    err: expect.stringMatching(/\nInterrupted\.\n$/),
   });
 });
 

@@ -15,6 +15,7 @@ import { build } from "esbuild";
 import { beforeEach, describe, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
+import { collect } from "../../../src/core/workflows/catalogue";
 import { accept, openDrafts, reject, undoAccept, undoReject } from "../../../src/core/workflows/review";
 import { numberedTask, opinionDraft } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
@@ -97,7 +98,13 @@ describe("adding", () => {
           if (n % 3 === 0) await dataset.remove(name + n);
         }
       })();`;
-    await build({ stdin: { contents, resolveDir: process.cwd() }, bundle: true, platform: "node", outfile: writer });
+    await build({
+      stdin: { contents, resolveDir: process.cwd() },
+      bundle: true,
+      platform: "node",
+      mainFields: ["module", "main"],
+      outfile: writer,
+    });
     const names = ["a", "b", "c"];
     await Promise.all(names.map((name) => promisify(execFile)(process.execPath, [writer, path, name])));
     const expected = names.flatMap((name) => [...Array(30).keys()].filter((n) => n % 3).map((n) => name + n));
@@ -127,7 +134,11 @@ test("the index follows appends and rewrites by other programs", async () => {
   expect(await known()).toEqual(["task-1", "task-2"]);
   writeFileSync(path, [3, 4, 5].map((number) => `${line(number)}\n`).join(""));
   expect(await known()).toEqual(["task-3", "task-4", "task-5"]);
-  expect((await dataset.tasksFrom("opinion.txt")).map((task) => task.id)).toEqual(["task-3", "task-4", "task-5"]);
+  expect((await collect(dataset.tasksFrom("opinion.txt"))).map((task) => task.id)).toEqual([
+    "task-3",
+    "task-4",
+    "task-5",
+  ]);
 });
 
 test("rows made elsewhere are read, and other lines are named with their cause", async () => {

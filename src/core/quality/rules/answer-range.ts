@@ -1,4 +1,4 @@
-import { letterOf } from "../../task/row";
+import { letterOf, LETTERS } from "../../task/row";
 import { excerpt } from "../../task/text";
 import type { Rule } from "../rule";
 
@@ -7,7 +7,7 @@ export const answerRange: Rule = {
   severity: "error",
   *check({ task, right }) {
     if (right >= 0 || task.options.length === 0) return;
-    const last = letterOf(Math.min(task.options.length, 26) - 1);
+    const last = letterOf(Math.min(task.options.length, LETTERS) - 1);
     yield { message: `The answer is "${excerpt(task.answer)}", but it must be a capital letter from A to ${last}.` };
   },
 };

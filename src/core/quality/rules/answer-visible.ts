@@ -9,8 +9,8 @@ const flatten = (text: string): string => text.replace(/\s+/g, " ").trim();
 export const answerVisible: Rule = {
   name: "answer-visible",
   severity: "error",
-  *check({ task, body, right }) {
-    const answer = flatten(task.options[right] ?? "");
+  *check({ body, right, key }) {
+    const answer = flatten(key);
     if (weight(answer) < MIN_WEIGHT || !flatten(body).includes(answer)) return;
     yield { message: "The right answer also stands in the visible text, so it can be copied.", options: [right] };
   },

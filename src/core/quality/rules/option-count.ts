@@ -1,7 +1,5 @@
-import { MIN_OPTIONS } from "../../task/row";
+import { LETTERS, MIN_OPTIONS } from "../../task/row";
 import type { Rule } from "../rule";
-
-const LETTERS = 26;
 
 export const optionCount: Rule = {
   name: "option-count",

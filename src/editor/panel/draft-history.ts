@@ -1,5 +1,5 @@
-import type { Draft } from "../core/task/draft";
-import type { Edit } from "../core/task/edits";
+import type { Draft } from "../../core/task/draft";
+import type { Edit } from "../../core/task/edits";
 
 /** Edits to one field this close together are one burst of typing, and one step to undo. */
 const BURST_MS = 2000;

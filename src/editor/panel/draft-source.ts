@@ -1,21 +1,32 @@
 import * as vscode from "vscode";
-import type { Dataset } from "../core/dataset/dataset";
-import { passageFromSelection } from "../core/documents/selection";
-import { GooseError } from "../core/errors";
-import type { Draft } from "../core/task/draft";
-import type { Edit } from "../core/task/edits";
-import { trim } from "../core/task/range";
-import { maskProblem } from "../core/workflows/start-draft";
-import type { SelectionUse } from "../protocol";
-import { Anchor, offsetsOf, readOpenDocument } from "./source-document";
+import type { Dataset } from "../../core/dataset/dataset";
+import type { Replacements } from "../../core/dataset/replacements";
+import { passageFromSelection } from "../../core/documents/selection";
+import { GooseError } from "../../core/errors";
+import type { Draft } from "../../core/task/draft";
+import type { Edit } from "../../core/task/edits";
+import { trim } from "../../core/task/range";
+import { maskProblem } from "../../core/workflows/start-draft";
+import type { SelectionUse } from "../../protocol";
+import { textUriOf } from "../packaged-documents";
+import { Anchor, offsetsOf, pathOnDisk, readOpenDocument } from "../source-document";
 
 /** The document that a draft came from, which may since have been edited, closed or deleted. */
 export class DraftSource {
   readonly uri?: vscode.Uri;
 
-  constructor(dataset: Dataset, draft: Draft, uri?: vscode.Uri) {
-    const { path } = draft.source;
-    this.uri = uri ?? (path ? vscode.Uri.file(dataset.documentPath(path)) : undefined);
+  /** As they were when the draft was opened. */
+  readonly replacements: Replacements;
+
+  constructor(dataset: Dataset, { source }: Draft, uri?: vscode.Uri) {
+    // A record is one cell of a table, which has no place in a text editor.
+    const hasText = source.path && source.record === undefined;
+    this.uri = uri ?? (hasText ? textUriOf(dataset.documentPath(source.path ?? "")) : undefined);
+    this.replacements = dataset.rules(this.path).replacements;
+  }
+
+  get path(): string | undefined {
+    return this.uri && pathOnDisk(this.uri);
   }
 
   get document(): vscode.TextDocument | undefined {
@@ -24,7 +35,7 @@ export class DraftSource {
 
   anchor(draft: Draft): Anchor | undefined {
     const { document } = this;
-    return document && Anchor.find(document, draft.passage, draft.source.start);
+    return document && Anchor.find(document, this.replacements, draft.passage, draft.source.start);
   }
 
   hasChanged(draft: Draft): boolean {
@@ -34,7 +45,7 @@ export class DraftSource {
   /** The draft with its position as it is now, since text may have been added above it. */
   reposition(draft: Draft): Draft {
     const [range, { document }] = [this.anchor(draft)?.toDocument(), this];
-    if (!range || !document) return draft;
+    if (!range || !document || draft.replaces) return draft;
     return { ...draft, source: { ...draft.source, line: range.start.line + 1, ...offsetsOf(document, range) } };
   }
 
@@ -47,7 +58,7 @@ export class DraftSource {
     });
     const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
     const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.One;
-    const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true });
+    const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: true });
     const range = this.anchor(draft)?.toDocument();
     if (range) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findJsonObject, finishedStrings } from "../../../src/core/authoring/reply-json";
+import { findJsonObject, finishedStrings } from "../../../src/core/models/structured/reply-json";
 
 const read = (literal: string, source = "Let $x$ be given.") =>
   (findJsonObject(`{"a": "${literal}"}`, "a", source) as { a: string }).a;

@@ -1,8 +1,8 @@
 import type * as z from "zod";
-import { GooseError } from "../errors";
-import type { ChatModel, ChatReply } from "../models/chat";
-import type { Range } from "../task/range";
-import { excerpt } from "../task/text";
+import { GooseError } from "../../errors";
+import type { ChatModel, ChatReply } from "../chat";
+import type { Range } from "../../task/range";
+import { excerpt } from "../../task/text";
 import { findJsonObject } from "./reply-json";
 
 const ATTEMPTS = 3;
@@ -24,7 +24,7 @@ export interface Session {
 export class ReplyFault extends Error {}
 
 /** The model answered, but never usably. Another passage may well succeed. */
-export class ProposalError extends GooseError {}
+export class UnusableReplyError extends GooseError {}
 
 export interface Question<Reply, Result> {
   name: string;
@@ -37,6 +37,7 @@ export interface Question<Reply, Result> {
   /** The text that the reply is about. */
   source: string;
   expectedTokens: number;
+  temperature?: number;
   onText?: (text: string) => void;
   /** Throws a ReplyFault to have the model try again. */
   read(reply: Reply): Result;
@@ -57,7 +58,7 @@ export async function ask<Reply, Result>(session: Session, question: Question<Re
       format: { name: question.name, schema },
       maxTokens,
       minTokens: Math.ceil(question.expectedTokens / 2),
-      temperature: TEMPERATURE + attempt * TEMPERATURE_STEP,
+      temperature: (question.temperature ?? TEMPERATURE) + attempt * TEMPERATURE_STEP,
       topP: 0.95,
       seed: session.seed + attempt,
       signal: session.signal,
@@ -73,7 +74,7 @@ export async function ask<Reply, Result>(session: Session, question: Question<Re
       if (attempt + 1 < ATTEMPTS) session.onWait?.(`Asking again, because ${fault}`);
     }
   }
-  throw new ProposalError(
+  throw new UnusableReplyError(
     `The model gave no usable reply in ${ATTEMPTS} tries: ${fault}. Try again, try another passage, or use a stronger model.`,
   );
 }

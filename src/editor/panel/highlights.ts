@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Range } from "../core/task/range";
-import type { Anchor } from "./source-document";
+import type { Range } from "../../core/task/range";
+import type { Anchor } from "../source-document";
 
 function decoration(colour: string, extra: vscode.DecorationRenderOptions = {}): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({

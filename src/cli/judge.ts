@@ -1,0 +1,27 @@
+import { Dataset } from "../core/dataset/dataset";
+import { plural } from "../core/task/text";
+import { describeJudging, judgeDataset } from "../core/workflows/judge";
+import { Progress } from "./progress";
+import { addServerFlags, mainModel, type ServerFlags } from "./servers";
+import { EXIT, type Register, say } from "./shell";
+
+export const registerJudge: Register = (program, shell, finish) => {
+  const command = program
+    .command("judge")
+    .description("have a model look for distractors that are right or nonsense, and for doubtful keys")
+    .argument("<dataset>", "the dataset file");
+  addServerFlags(command).action(async (path: string, flags: ServerFlags) => {
+    const progress = new Progress(shell);
+    const summary = await judgeDataset(new Dataset(path), {
+      judge: mainModel(flags, shell),
+      concurrency: flags.concurrency,
+      signal: shell.signal,
+      onProgress: progress.step,
+      onWait: progress.wait,
+    });
+    say(shell.stdout, describeJudging(summary));
+    if (summary.unsound > 0) say(shell.stdout, `${plural(summary.unsound, "line")} with errors not judged; see check.`);
+    if (summary.stoppedBy) throw summary.stoppedBy as Error;
+    finish(summary.counts.failed > 0 ? EXIT.partly : EXIT.done);
+  });
+};

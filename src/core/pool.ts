@@ -1,0 +1,35 @@
+import { setMaxListeners } from "node:events";
+
+/**
+ * Works through items, several at a time, without reading ahead. The first error stops the others through the signal
+ * that they are given, and is thrown once they have all ended.
+ */
+export async function inParallel<T>(
+  items: AsyncIterable<T> | Iterable<T>,
+  concurrency: number,
+  outer: AbortSignal | undefined,
+  work: (item: T, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(outer ? [outer] : [])]);
+  setMaxListeners(0, signal);
+  const running = new Set<Promise<void>>();
+  let wake = (): void => undefined;
+  try {
+    for await (const item of items) {
+      if (signal.aborted) break;
+      const job: Promise<void> = work(item, signal)
+        .catch((error: unknown) => stop.abort(error))
+        .finally(() => {
+          running.delete(job);
+          wake();
+        });
+      running.add(job);
+      if (running.size >= concurrency) await new Promise<void>((resolve) => (wake = resolve));
+    }
+  } catch (error) {
+    stop.abort(error);
+  }
+  await Promise.all(running);
+  signal.throwIfAborted();
+}

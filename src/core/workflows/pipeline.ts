@@ -1,0 +1,145 @@
+import { type Dataset, DuplicateError } from "../dataset/dataset";
+import { promptHash } from "../hash";
+import type { ChatModel } from "../models/chat";
+import type { Session } from "../models/structured/ask";
+import { type Meter, metered } from "../models/wrappers";
+import { checkTask, firstError } from "../quality/check-task";
+import { measurementOf, verdictOf } from "../quality/difficulty";
+import { badDistractor, currentJudgement, doubtfulKey } from "../quality/rules/judge-objects";
+import type { BlindTally } from "../task/blind-rules";
+import { type Draft, recompose, toTask } from "../task/draft";
+import { guarded } from "./guard";
+import { concernsOneTask, judgeDraft } from "./judge";
+import { Examiner, type MeasureOptions } from "./measure";
+import { distilled, propose } from "./propose";
+import { accept } from "./review";
+import { Sources } from "./sources";
+import type { AuthoringSettings } from "./start-draft";
+
+export interface PipelineOptions extends AuthoringSettings {
+  model: ChatModel;
+  /** Have the model rewrite each passage first, for noisy pages. */
+  distil?: boolean;
+  judge?: ChatModel;
+  /** Tasks that this student always solves are dropped. */
+  student?: Pick<MeasureOptions, "student" | "rollouts" | "sampling">;
+  /** Append drafts that have no error finding, and that no stage holds back. */
+  accept: boolean;
+  concurrency: number;
+  onWait?: (reason: string) => void;
+}
+
+export interface PassageResult {
+  draft: Draft;
+  outcome: "accepted" | "drafted" | "no reasoning" | "too easy" | "failed";
+  cause?: string;
+}
+
+/** One passage's way from bare text to a task. */
+export class Pipeline {
+  private readonly author: ChatModel;
+  private readonly judge?: ChatModel;
+  private readonly examiner?: Examiner;
+  private readonly sources: Sources;
+
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly options: PipelineOptions,
+    private readonly tally: BlindTally,
+    meter: Meter,
+  ) {
+    const { model, judge, student } = options;
+    this.author = metered(model, meter);
+    this.judge = judge && metered(judge, meter);
+    this.examiner =
+      student && new Examiner(dataset, { ...options, ...student, student: metered(student.student, meter) });
+    this.sources = new Sources(dataset);
+  }
+
+  async make(bare: Draft, signal: AbortSignal): Promise<PassageResult> {
+    const session = this.session(this.author, bare, signal);
+    let proposed: Draft | undefined;
+    try {
+      const start = this.options.distil ? await distilled(session, bare, this.options) : bare;
+      proposed = start && (await propose(session, start, this.options));
+    } catch (error) {
+      if (!concernsOneTask(error)) throw error;
+      await this.setOutcome(bare, "failed", error.message);
+      return { draft: bare, outcome: "failed", cause: error.message };
+    }
+    if (!proposed) {
+      await this.setOutcome(bare, "skipped", "The model found no reasoning.");
+      return { draft: bare, outcome: "no reasoning" };
+    }
+    const draft = recompose(proposed, this.tally);
+    this.tally.add(toTask(draft));
+    await this.dataset.drafts.set(draft.id, draft);
+    await this.dataset.outcomes.delete(draft.source.hash ?? "");
+    return this.finish(draft, signal);
+  }
+
+  /** Runs the stages that a saved draft has not had yet. A draft that a stage holds back stays for review. */
+  async finish(start: Draft, signal: AbortSignal): Promise<PassageResult> {
+    let draft = start;
+    try {
+      let objection = firstError(toTask(draft))?.message;
+      if (!objection && this.judge && !currentJudgement(toTask(draft))) {
+        draft = await this.advance(
+          draft,
+          await judgeDraft(this.session(this.judge, draft, signal), draft, this.sources),
+        );
+      }
+      objection ??= checkTask(toTask(draft), [badDistractor, doubtfulKey])[0]?.message;
+      if (objection) return { draft, outcome: "drafted", cause: objection };
+
+      if (this.examiner) {
+        const task = toTask(draft);
+        await this.examiner.measure(task, false, signal);
+        draft = await this.advance(draft, { ...draft, measurements: task.measurements });
+        const measurement = measurementOf(task, "student");
+        if (measurement?.failed)
+          return { draft, outcome: "failed", cause: "The student's server failed. The draft is kept." };
+        if (measurement && verdictOf(measurement) === "too easy")
+          return await this.dropAsEasy(draft, measurement.model);
+      }
+      if (!this.options.accept) return { draft, outcome: "drafted" };
+      await this.assertUntouched(draft);
+      await accept(this.dataset, draft, "rule");
+      return { draft, outcome: "accepted" };
+    } catch (error) {
+      if (error instanceof DuplicateError || error instanceof TakenOver)
+        return { draft, outcome: "drafted", cause: error.message };
+      if (concernsOneTask(error)) return { draft, outcome: "failed", cause: `${error.message} The draft is kept.` };
+      throw error;
+    }
+  }
+
+  private session(model: ChatModel, draft: Draft, signal: AbortSignal): Session {
+    return { model: guarded(model, this.dataset), seed: draft.seed, signal, onWait: this.options.onWait };
+  }
+
+  private async advance(before: Draft, after: Draft): Promise<Draft> {
+    await this.assertUntouched(before);
+    await this.dataset.drafts.set(after.id, after);
+    return after;
+  }
+
+  /** Review can start while the batch runs, and a person's edit or decision outranks any stage. */
+  private async assertUntouched(draft: Draft): Promise<void> {
+    const stored = (await this.dataset.drafts.all()).get(draft.id);
+    if (!stored || promptHash(toTask(stored)) !== promptHash(toTask(draft)))
+      throw new TakenOver("A person has taken it over.");
+  }
+
+  private async dropAsEasy(draft: Draft, student: string): Promise<PassageResult> {
+    await this.setOutcome(draft, "skipped", `Too easy for ${student}.`);
+    await this.dataset.drafts.delete(draft.id);
+    return { draft, outcome: "too easy" };
+  }
+
+  private setOutcome({ source }: Draft, outcome: "skipped" | "failed", reason: string): Promise<void> {
+    return this.dataset.outcomes.set(source.hash ?? "", { outcome, reason, path: source.path });
+  }
+}
+
+class TakenOver extends Error {}

@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import { plural } from "../../core/task/text";
+import { ANY_FINDING, collect, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
+import { RULE_NAMES } from "../../core/workflows/check";
+import { acceptAll, reject, removeSource, reopen, undoAcceptAll, undoReject } from "../../core/workflows/review";
+import { assertSaved } from "../datasets";
+import { runCommand, tell } from "../errors";
+import { DraftSession } from "../panel/draft-session";
+import type { TaskPanel } from "../panel/task-panel";
+import { ReviewQueue } from "../review/review-queue";
+import { SourceNode, TaskNode, type TasksView } from "../review/tasks-view";
+import type { Services } from "../services";
+
+/** The commands of the tasks view. `target` is the row that they were run on, if any. */
+export class ReviewCommands {
+  constructor(
+    private readonly services: Services,
+    private readonly panel: TaskPanel,
+    private readonly view: TasksView,
+  ) {}
+
+  async review(target: unknown): Promise<void> {
+    const dataset = await this.services.datasets.named(target);
+    if (!dataset) return;
+    const queue = new ReviewQueue(this.services, dataset, this.filterFor(target));
+    const first = await queue.next();
+    if (first) await this.panel.showWithSource(first, queue);
+    else tell("There are no drafts waiting.");
+  }
+
+  async open(target: unknown): Promise<void> {
+    if (!(target instanceof TaskNode)) return;
+    const { dataset, task, draft } = target;
+    // The row in the view may be older than an edit in the panel.
+    const current = (await dataset.drafts.all()).get(draft?.id ?? task.id ?? "");
+    await this.panel.showWithSource(new DraftSession(this.services, dataset, current ?? reopen(task)));
+  }
+
+  async search(): Promise<void> {
+    const search = await vscode.window.showInputBox({ title: "Search tasks", value: this.view.filter.search });
+    if (search !== undefined) this.view.setFilter({ ...this.view.filter, search: search.trim() || undefined });
+  }
+
+  async filter(): Promise<void> {
+    const choices = [
+      { label: "All tasks", finding: undefined },
+      { label: "With no finding", finding: NO_FINDING },
+      { label: "With any finding", finding: ANY_FINDING },
+      ...RULE_NAMES.map((finding) => ({ label: finding, finding })),
+    ];
+    const choice = await vscode.window.showQuickPick(choices, { title: "Filter by finding" });
+    if (choice) this.view.setFilter({ ...this.view.filter, finding: choice.finding });
+  }
+
+  async acceptShown(target: unknown): Promise<void> {
+    const dataset = await this.services.datasets.named(target);
+    if (!dataset) return;
+    assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.acceptAll", target));
+    const drafts = await collect(matchingDrafts(dataset, this.filterFor(target)));
+    if (drafts.length === 0) return tell("No draft matches the filter.");
+    const detail =
+      "These are the drafts that match the view's filter. Their rows will say that a rule accepted them. Drafts with an error stay.";
+    const question = `Accept ${plural(drafts.length, "draft")} unread?`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Accept All"))) return;
+    const accepted = await acceptAll(dataset, drafts);
+    this.done(`Accepted ${accepted.length} of ${plural(drafts.length, "draft")}.`, () =>
+      undoAcceptAll(dataset, accepted),
+    );
+  }
+
+  async remove(target: unknown): Promise<void> {
+    if (!(target instanceof TaskNode || target instanceof SourceNode)) return;
+    const { dataset } = target;
+    assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.remove", target));
+    if (target instanceof TaskNode) {
+      const draft = target.draft ?? reopen(target.task);
+      // For an edit of an accepted task, it is the edit that goes.
+      const removed = target.draft?.replaces
+        ? await dataset.drafts.delete(draft.id).then(() => [])
+        : await reject(dataset, draft);
+      return this.done(`Removed the ${target.draft ? "draft" : "task"}.`, () => undoReject(dataset, draft, removed));
+    }
+    const name = target.source || "no source";
+    if (
+      !(await vscode.window.showWarningMessage(`Remove every task and draft from ${name}?`, { modal: true }, "Remove"))
+    )
+      return;
+    this.done(`Removed everything from ${name}.`, await removeSource(dataset, target.source));
+  }
+
+  private filterFor(target: unknown): Filter {
+    return { ...this.view.filter, source: target instanceof SourceNode ? target.source : undefined };
+  }
+
+  private done(message: string, undo: () => Promise<void>): void {
+    const { datasets } = this.services;
+    datasets.changed();
+    tell(message, { label: "Undo", run: () => undo().then(() => datasets.changed()) });
+  }
+}

@@ -1,0 +1,155 @@
+import * as vscode from "vscode";
+import { GooseError } from "../../core/errors";
+import { openDrafts } from "../../core/workflows/review";
+import { type Action, bookmarkSchema, fromPanelSchema, type PanelState, type ToPanel } from "../../protocol";
+import { Debounced } from "../debounce";
+import { showError } from "../errors";
+import type { ReviewQueue } from "../review/review-queue";
+import type { Services } from "../services";
+import { loadPage } from "../webview-page";
+import { DraftSession } from "./draft-session";
+import { Highlights } from "./highlights";
+
+const VIEW_TYPE = "goldenGoose.task";
+const TITLE = "Golden Goose Task";
+
+/** The one panel beside the document, and the session that it shows. */
+export class TaskPanel implements vscode.Disposable {
+  private panel?: vscode.WebviewPanel;
+  private session?: DraftSession;
+  private review?: ReviewQueue;
+  private moving: Promise<unknown> = Promise.resolve();
+  private readonly highlights = new Highlights();
+  private readonly owned: vscode.Disposable;
+
+  constructor(private readonly services: Services) {
+    const refresh = new Debounced(300, () => this.refresh());
+    this.owned = vscode.Disposable.from(
+      this.highlights,
+      refresh,
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
+      }),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document === this.session?.source.document) refresh.request();
+      }),
+      // A review moves on when its draft is decided, or, having run dry, when a batch adds another.
+      services.datasets.onDidChange(
+        () => void this.move(this.session, (review, session) => session.status !== "open" && review.next(session)),
+      ),
+    );
+  }
+
+  get state(): PanelState | undefined {
+    const { session, review } = this;
+    return (
+      session && {
+        ...session.state,
+        ...(review && { draftsLeft: review.left, canUndo: session.canUndo || review.canGoBack }),
+      }
+    );
+  }
+
+  /** A session that is replaced finishes its request unseen, and leaves a draft. */
+  show(session: DraftSession, review?: ReviewQueue): void {
+    this.follow(session);
+    this.review = review;
+    const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Two;
+    if (!this.panel)
+      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, TITLE, column, { retainContextWhenHidden: true }));
+    else if (!this.panel.active) this.panel.reveal();
+    this.refresh();
+  }
+
+  /** Shows a draft that was made earlier, with its source beside it. */
+  async showWithSource(session: DraftSession, review?: ReviewQueue): Promise<void> {
+    this.show(session, review);
+    await session.act({ type: "reveal" });
+  }
+
+  async act(action: Action): Promise<void> {
+    const { session, review } = this;
+    if (!session) throw new GooseError("No task is open. Propose one from a selection, or open a draft.");
+    if (!this.panel?.visible) this.show(session, review);
+    if (action.type === "skip") return this.move(session, (queue) => this.skip(queue, session));
+    if (action.type === "undo" && review && !session.canUndo) return this.move(session, (queue) => queue.back());
+    await session.act(action);
+  }
+
+  dispose(): void {
+    this.owned.dispose();
+  }
+
+  private async skip(review: ReviewQueue, session: DraftSession): Promise<DraftSession | undefined> {
+    const next = await review.next(session);
+    if (!next) session.notice = { severity: "info", text: "This is the last draft." };
+    return next;
+  }
+
+  /** One step of a review at a time, and only from the draft that is still on show. */
+  private async move(
+    from: DraftSession | undefined,
+    step: (review: ReviewQueue, session: DraftSession) => false | Promise<DraftSession | undefined>,
+  ): Promise<void> {
+    this.moving = this.moving
+      .then(async () => {
+        const { review } = this;
+        const stepping = review && from && from === this.session && this.panel && step(review, from);
+        if (!stepping) return;
+        const next = await stepping;
+        if (next && from === this.session) void this.showWithSource(next, review);
+        else this.refresh();
+      })
+      .catch((error: unknown) => showError(error, this.services.log));
+    await this.moving;
+  }
+
+  private follow(session: DraftSession): void {
+    if (this.session) this.session.onChange = undefined;
+    this.session = session;
+    session.onChange = () => this.refresh();
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    panel.webview.onDidReceiveMessage((message) => this.receive(message));
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.refresh();
+    });
+    loadPage(panel.webview, this.services.context.extensionUri, "task", TITLE);
+  }
+
+  private receive(raw: unknown): void {
+    const { data: message, error } = fromPanelSchema.safeParse(raw);
+    if (!message) this.services.log.error(`The panel sent a message that makes no sense: ${error.message}`);
+    else if (message.type === "ready") this.refresh();
+    else if (message.draftId === this.session?.draft.id) void this.act(message.action);
+  }
+
+  private refresh(): void {
+    const session = this.panel && this.session;
+    const marked = session?.marked;
+    const [document, anchor] = [session?.source.document, session?.source.anchor(session.draft)];
+    this.highlights.show(marked && document && anchor && { document, anchor, ...marked });
+    void vscode.commands.executeCommand("setContext", "goldenGoose.draftOpen", marked !== undefined);
+    const state = session && this.state;
+    if (state) void this.panel?.webview.postMessage({ type: "state", state } satisfies ToPanel);
+  }
+
+  private async restore(panel: vscode.WebviewPanel, saved: unknown): Promise<void> {
+    try {
+      const bookmark = bookmarkSchema.safeParse(saved).data;
+      const dataset = bookmark && this.services.datasets.at(bookmark.datasetPath);
+      const draft = dataset && (await openDrafts(dataset)).find(({ id }) => id === bookmark.draftId);
+      if (!dataset || !draft || this.panel) return void panel.dispose();
+      const uri = bookmark.documentUri ? vscode.Uri.parse(bookmark.documentUri) : undefined;
+      this.follow(new DraftSession(this.services, dataset, draft, uri));
+      this.adopt(panel);
+    } catch (error) {
+      panel.dispose();
+      showError(error, this.services.log);
+    }
+  }
+}

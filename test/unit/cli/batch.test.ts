@@ -1,0 +1,215 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { expect, onTestFinished, test } from "vitest";
+import { Dataset } from "../../../src/core/dataset/dataset";
+import { readRows } from "../../../src/core/dataset/rows";
+import { Random } from "../../../src/core/task/random";
+import { collect } from "../../../src/core/workflows/catalogue";
+import { openDrafts, reject } from "../../../src/core/workflows/review";
+import { cli } from "../../support/cli";
+import { OPINION } from "../../support/drafts";
+import { readJsonLines, temporaryFolder } from "../../support/files";
+import { type RecordedRequest, type Reply, startModelServer } from "../../support/model-server";
+import { casebook, judgeReply, promptOf, sampleText, scriptedAuthor } from "../../support/samples";
+
+const author = scriptedAuthor();
+const caseIn = (request: RecordedRequest) => Number(/is case (\d+)/.exec(promptOf(request))?.[1]);
+
+async function workspace(chapters: number, reply: (request: RecordedRequest) => Reply = author) {
+  const folder = temporaryFolder();
+  const [book, dataset] = [join(folder, "book.md"), join(folder, "tasks.goose.jsonl")];
+  writeFileSync(book, casebook(chapters));
+  const server = await startModelServer({ reply });
+  onTestFinished(() => server.close());
+  const argsFor = (file = dataset, source = book) => ["generate", source, "--dataset", file, "--server", server.url];
+  const sections = (file = dataset) =>
+    readJsonLines(file)
+      .map((task) => task.source!.section)
+      .toSorted();
+  return { folder, book, dataset, server, args: argsFor(), argsFor, sections };
+}
+
+const chapters = (count: number) => Array.from({ length: count }, (_, n) => `Chapter ${n}`).toSorted();
+
+test("--estimate needs no server and writes nothing", async () => {
+  const { folder, book, dataset } = await workspace(10);
+  const { code, out } = await cli(["generate", book, "--dataset", dataset, "--estimate", "--limit", 4]);
+  expect([code, out]).toEqual([
+    0,
+    expect.stringMatching(/^4 of 10 passages to do: about [\d,]+ tokens to read and 800 to write\.\n$/),
+  ]);
+  expect(readdirSync(folder)).toEqual(["book.md"]);
+});
+
+test("the summary accounts for every passage when half the replies are bad", async () => {
+  const { args } = await workspace(10, (request) => (caseIn(request) % 2 ? "Hmm." : author(request)));
+  const { code, out, err } = await cli([...args, "--accept", "--skip-section", "chapter 0"]);
+  expect([code, out]).toEqual([
+    2,
+    expect.stringMatching(/^10 passages:\n +4 accepted\n +1 skipped: .*\n +5 failed; run again to retry them\n$/),
+  ]);
+  expect(err).toMatch(/\[1\/9, [\d,.]+ a minute, [\d,]+ tokens, \d+ s left\] book\.md:\d+ /);
+});
+
+test("running again does what has changed, and does not bring back what was rejected", async () => {
+  const { args, book, dataset, server } = await workspace(3);
+  await cli(args);
+  const store = new Dataset(dataset);
+  await reject(store, (await openDrafts(store))[0]);
+  writeFileSync(book, `${casebook(4)}\n`);
+  expect((await cli(args)).out).toMatch(/1 kept as drafts\n +3 done earlier/);
+  expect([server.requests.length, (await openDrafts(store)).length]).toEqual([4, 3]);
+});
+
+test("a server that refuses the run stops it with the cause, and it resumes", async () => {
+  let answered = 0;
+  const { args, sections } = await workspace(6, (request) =>
+    answered++ === 3 ? { status: 401, error: "Expired" } : author(request),
+  );
+  const first = await cli([...args, "--accept", "--concurrency", 1]);
+  expect(first).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/3 accepted\n +3 not tried/),
+    err: expect.stringContaining("key"),
+  });
+  await cli([...args, "--accept"]);
+  expect(sections()).toEqual(chapters(6));
+});
+
+test("one command distils, proposes, judges and drops what is too easy", async () => {
+  const { args, dataset, server } = await workspace(4, (request) => {
+    const [prompt, n] = [promptOf(request), caseIn(request)];
+    if (prompt.includes('{"passage"'))
+      return JSON.stringify({ passage: n === 3 ? "" : `In short, this is case ${n}. ${OPINION.passage}` });
+    if (prompt.includes("<options>"))
+      return judgeReply(prompt, (option) => (option !== OPINION.span ? "wrong" : n === 2 ? "doubtful" : "right"));
+    if (!prompt.includes("Options:")) return author(request);
+    return `\\boxed{${n === 1 ? /^([A-I])\. .*will not be required.*reasonable notice/m.exec(prompt)![1] : "Z"}}`;
+  });
+  const pipeline = [...args, "--accept", "--distil", "--judge", "--drop-easy", "--rollouts", 4];
+  expect((await cli(pipeline)).out).toMatch(
+    /1 accepted\n +1 kept as drafts\n +1 skipped: the model found no reasoning\n +1 dropped/,
+  );
+  expect(readJsonLines(dataset)).toMatchObject([
+    {
+      verbatim: false,
+      question: expect.stringContaining("In short, this is case 0."),
+      judgement: { objections: [] },
+      measurements: [{ verdict: "unsolved" }],
+    },
+  ]);
+  const asked = server.requests.length;
+  expect((await cli(pipeline)).out).toMatch(/1 kept as drafts\n +3 done earlier/);
+  expect(server.requests).toHaveLength(asked);
+});
+
+test("shards split the passages, and merge joins them once", async () => {
+  const { folder, argsFor, dataset, sections, server, args } = await workspace(12);
+  const parts = [1, 2, 3].map((k) => join(folder, `machine-${k}`, "part.jsonl"));
+  for (const [n, part] of parts.entries())
+    await cli([...argsFor(part), "--shard", `${n + 1}/3`, ...(n < 2 ? ["--accept"] : [])]);
+  expect(server.requests).toHaveLength(12);
+  // A fourth machine did everything again.
+  await cli([...argsFor(join(folder, "again.jsonl")), "--accept", "--shard", "1/3"]);
+
+  const merge = ["merge", ...parts, join(folder, "again.jsonl"), "--dataset", dataset];
+  expect((await cli(merge)).code).toBe(0);
+  expect((await cli(merge)).out).toMatch(/^0 tasks and 0 drafts added/);
+  const asked = server.requests.length;
+  await cli([...args, "--accept"]);
+  expect([sections(), server.requests.length]).toEqual([chapters(12), asked]);
+  expect(new Set(readJsonLines(dataset).map((task) => task.source!.path))).toEqual(new Set(["book.md"]));
+});
+
+test("listed names reach no request and no stored file, and licences reach the rows", async () => {
+  const { folder, argsFor, dataset, server } = await workspace(0);
+  const rules = {
+    replacements: { "Acme Corp": "the Company", "db1.acme.internal": "a server" },
+    sources: { cases: { licence: "CC0", credit: "The court" } },
+  };
+  writeFileSync(join(folder, "golden-goose.json"), JSON.stringify(rules));
+  mkdirSync(join(folder, "cases"));
+  const text = `# ACME CORP v. Doe\n\nIt began on db1.acme.internal, at Acme\nCorp's office. ${sampleText("opinion.txt").trim()}\n\nLater **Acme** Corp appealed.`;
+  writeFileSync(join(folder, "cases", "acme-corp.md"), text);
+  const { err } = await cli([
+    ...argsFor(dataset, join(folder, "cases")),
+    "--accept",
+    "--instructions",
+    "Mind Acme Corp.",
+  ]);
+
+  expect(readJsonLines(dataset)).toMatchObject([
+    {
+      verbatim: false,
+      question: expect.stringContaining("on a server, at the Company's office"),
+      source: { licence: "CC0", credit: "The court" },
+    },
+  ]);
+  const { workFolder } = new Dataset(dataset);
+  const stored = [dataset, ...readdirSync(workFolder).map((name) => join(workFolder, name))].map((path) =>
+    readFileSync(path, "utf8"),
+  );
+  expect([JSON.stringify(server.requests), err, ...stored].join()).not.toMatch(/acme/i);
+  expect((await cli(["check", dataset])).out).not.toContain("is gone");
+});
+
+test("a name that is listed later is kept from models and exports too", async () => {
+  const { folder, args, dataset, server } = await workspace(1, (request) =>
+    promptOf(request).includes("Options:") ? "\\boxed{A}" : author(request),
+  );
+  await cli([...args, "--accept"]);
+  writeFileSync(join(folder, "golden-goose.json"), '{"replacements": {"landlord": "owner"}} // added later');
+  await cli(["measure", dataset, "--server", server.url]);
+  await cli(["export", dataset, "--format", "goose-reason", "--out", join(folder, "out")]);
+  const left = JSON.stringify(server.requests.slice(1)) + readFileSync(join(folder, "out", "train.jsonl"), "utf8");
+  expect([left.includes("landlord"), left.includes("owner")]).toEqual([false, true]);
+});
+
+test.each([
+  ['{"replacement": {"a": "b"}}', "replacement"],
+  ['{"replacements": {"Acme": "Acme Two"}}', "itself holds a name"],
+  ['{"replacements": {\n"Acme" "x"}}', "line 2"],
+])("the rules file %s stops the run before any request", async (rules, cause) => {
+  const { folder, args, server } = await workspace(1);
+  writeFileSync(join(folder, "golden-goose.json"), rules);
+  expect(await cli(args)).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(new RegExp(`golden-goose.json cannot be used: .*${cause}`)),
+  });
+  expect(server.requests).toEqual([]);
+});
+
+test("a batch killed at random moments ends with every passage done exactly once", { timeout: 180_000 }, async () => {
+  const random = new Random(4);
+  let onRequest = () => {};
+  const { folder, args, dataset } = await workspace(80, (request) => (onRequest(), author(request)));
+  const program = join(folder, "cli.cjs");
+  await build({
+    entryPoints: ["src/cli/main.ts"],
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    outfile: program,
+    logLevel: "error",
+  });
+
+  let kills = 0;
+  for (let code: number | null = null; code !== 0;) {
+    const child = spawn(process.execPath, [program, ...args, "--accept"], { stdio: "ignore" });
+    let left = 2 + random.below(8);
+    onRequest = () => void (--left === 0 && setTimeout(() => child.kill("SIGKILL"), random.below(30)));
+    [code] = await once(child, "exit");
+    expect([null, 0]).toContain(code);
+    kills += Number(code === null);
+    // Stands in for the five seconds after which a dead writer's lock is taken over.
+    const store = new Dataset(dataset);
+    for (const lock of [dataset, join(store.workFolder, "drafts.jsonl")].map((file) => `${file}.lock`))
+      if (existsSync(lock)) utimesSync(lock, 0, 0);
+  }
+  expect(kills).toBeGreaterThan(4);
+  expect((await collect(readRows(dataset))).map(({ task }) => task?.source!.section).toSorted()).toEqual(chapters(80));
+  expect(await openDrafts(new Dataset(dataset))).toEqual([]);
+});
