@@ -66,7 +66,7 @@ test("a run that is sent shows its progress, curve and log as they come", async 
 });
 
 test("after a restart the run is found again, and ends with a verdict in every theme", async () => {
-  await editor.page.reload();
+  await Promise.all([editor.page.waitForEvent("load"), ui.command("Developer: Reload Window")]);
   await ui.panel.getByText("Step 22 of 40").waitFor();
   reach({ state: "SUCCEEDED", log: scriptedLog() });
   await ui.notification(/Training succeeded. The model got better/).waitFor();
@@ -120,7 +120,7 @@ test("a run at an address that the user has not set is shown, and its cluster is
 
 test("a dry run writes the job to a folder", async () => {
   await ui.command("Golden Goose: Write Training Job to Folder");
-  await editor.page.locator(".quick-input-widget").getByRole("button", { name: "Write Job" }).click();
+  await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await ui.notification("Nothing was sent").waitFor();
   expect(existsSync(join(folder, "training-job", "launch.py"))).toBe(true);
 });

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { BlindTally } from "../../src/core/task/blind-rules";
 import { toTask } from "../../src/core/task/draft";
 import { letterOf, type Task } from "../../src/core/task/row";
@@ -15,6 +15,7 @@ import { composed, type Material } from "../support/drafts";
 import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
 
 const LONG = Boolean(process.env.GOLDEN_GOOSE_LONG);
+if (LONG) vi.setConfig({ testTimeout: 60 * 60_000 });
 
 /** Sums, whose prompts are so short that a CPU trains on them in seconds. */
 const shortTasks = (): Task[] =>

@@ -31,10 +31,14 @@ const nodesSchema = z.object({ data: z.object({ result: z.object({ result: z.arr
 const KILLED =
   "The system killed the job, most likely because memory ran out. " +
   "Choose LoRA, a smaller base model, a smaller group or shorter replies.";
+const ENDED_FROM_OUTSIDE =
+  "Something on the cluster told the job to end, such as a shutdown or a time limit. Send it again, or with fewer steps.";
 /** Deaths that the launcher cannot explain itself, by exit code. */
 const SUDDEN_DEATHS = new Map([
   [-9, KILLED],
   [137, KILLED],
+  [-15, ENDED_FROM_OUTSIDE],
+  [143, ENDED_FROM_OUTSIDE],
   [127, "The cluster has no python3 on its PATH. Activate the Python environment there, then restart Ray."],
 ]);
 

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import type { Dataset } from "../dataset/dataset";
 import { explainFileError } from "../dataset/file-errors";
 import { codeOf, GooseError } from "../errors";
+import { NoReplyError } from "../training/dashboard";
 import { followJob, type FollowOptions } from "../training/follow";
 import { type RayClient, UnknownJobError } from "../training/ray-client";
 import { receiptSchema, type RunReceipt } from "../training/receipt";
@@ -13,7 +14,7 @@ import { isActive } from "../training/run-report";
 const SAVE_LOG_EVERY_MS = 30_000;
 /** An id names a folder, and receipts may come with a cloned repository. */
 const PLAIN_ID = /^[\w-]+$/;
-const NEVER_ARRIVED = "The job has not reached the cluster. Send the dataset again.";
+const NEVER_ARRIVED = "The job has not reached the cluster. Unless it is still being sent, send the dataset again.";
 
 type RunFile = "tasks.jsonl" | "log.txt";
 
@@ -73,7 +74,12 @@ export async function refreshRun(dataset: Dataset, run: Run, client: RayClient, 
   try {
     // Status first: a log read after a final status is complete.
     const status = await client.status(run.id, signal);
-    return await record(dataset, { ...run, log: (await client.log(run.id, signal)) || run.log }, status);
+    const log = await client.log(run.id, signal).catch((error: unknown) => {
+      // A log goes down with its node, and the status is still news.
+      if (error instanceof GooseError && !(error instanceof NoReplyError)) return "";
+      throw error;
+    });
+    return await record(dataset, { ...run, log: log || run.log }, status);
   } catch (error) {
     return recordLoss(dataset, run, error);
   }
@@ -124,7 +130,9 @@ async function recordLoss(dataset: Dataset, run: Run, error: unknown): Promise<R
   // Another window may have seen how it ended.
   const saved = await readRun(dataset, run.id);
   if (!mayHaveNews(saved.receipt)) return saved;
-  return record(dataset, run, { state: "LOST", message: saved.receipt.confirmed ? error.message : NEVER_ARRIVED });
+  if (run.receipt.confirmed) return record(dataset, run, { state: "LOST", message: error.message });
+  // Not recorded, since its upload may be under way.
+  return { ...run, receipt: { ...run.receipt, status: { state: "LOST", message: NEVER_ARRIVED } } };
 }
 
 async function requireReceipt(dataset: Dataset, id: string): Promise<RunReceipt> {

@@ -4,7 +4,7 @@ import { GooseError, messageOf } from "../../core/errors";
 import type { RayClient } from "../../core/training/ray-client";
 import { reportRun, type Run, stateOf } from "../../core/training/run";
 import { isActive, type RunReport } from "../../core/training/run-report";
-import { refreshRun, watchRun, type WatchOptions } from "../../core/workflows/runs";
+import { refreshRun, watchRun } from "../../core/workflows/runs";
 import { FixableError, openSetting } from "../errors";
 import type { Services } from "../services";
 import { setting } from "../settings";
@@ -17,7 +17,6 @@ export class LiveRun {
   report: RunReport;
   /** Why the report may be out of date. */
   outOfTouch?: string;
-  onLog?: WatchOptions["onLog"];
   private watching?: AbortController;
 
   constructor(
@@ -43,21 +42,19 @@ export class LiveRun {
 
   private async keepInTouch(signal: AbortSignal): Promise<void> {
     const show = (run: Run): void => void (signal.aborted || this.show(run));
-    const onLog = (text: string): void => void (signal.aborted || this.onLog?.(text));
     while (!signal.aborted) {
       try {
         const client = await this.client();
         // One question first, since following puts up with a long silence before it says anything.
-        if (!this.onLog) show(await refreshRun(this.dataset, this.run, client, signal));
+        show(await refreshRun(this.dataset, this.run, client, signal));
         if (isActive(stateOf(this.run.receipt))) {
-          await watchRun(this.dataset, this.run, client, { signal, onChange: show, onLog });
+          await watchRun(this.dataset, this.run, client, { signal, onChange: show });
         }
         return;
       } catch (error) {
         if (signal.aborted) return;
         if (!(error instanceof GooseError)) this.services.log.error(error instanceof Error ? error : String(error));
         if (!isActive(this.report.state)) return;
-        this.onLog = undefined;
         this.show(this.run, messageOf(error));
         await sleep(RECONNECT_MS, undefined, { signal }).catch(() => undefined);
       }

@@ -97,7 +97,7 @@ export class RunMonitor implements vscode.Disposable {
     for (const [id, receipt] of await readReceipts(dataset)) {
       const live = await this.open(dataset, id);
       // A receipt is written before the upload, and the cluster may have been asked too early.
-      if (live.report.state === "LOST" && receipt.status?.state !== "LOST") live.follow(await readRun(dataset, id));
+      if (receipt.confirmed && !live.run.receipt.confirmed) live.follow(await readRun(dataset, id));
     }
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import { GooseError } from "../../core/errors";
-import { isActive, type RunReport } from "../../core/training/run-report";
+import { isActive, type RunReport, type RunState } from "../../core/training/run-report";
 import { readRun } from "../../core/workflows/runs";
 import { FixableError, showError, withoutLinks } from "../errors";
 import type { Services } from "../services";
@@ -16,7 +16,7 @@ export class Runs implements vscode.Disposable {
   private readonly pages: RunPages;
   private readonly owned: vscode.Disposable;
   /** The run whose log is streamed to the Output panel: the last one that this window sent. */
-  private echoed?: LiveRun;
+  private echo?: { live: LiveRun; log: string; state?: RunState };
 
   constructor(private readonly services: Services) {
     this.monitor = new RunMonitor(services);
@@ -25,6 +25,7 @@ export class Runs implements vscode.Disposable {
       this.monitor,
       this.pages,
       new RunsView(this.monitor),
+      this.monitor.onDidChange(() => this.echoNews()),
       this.monitor.onDidChange(({ run, before }) => this.announce(run, before)),
     );
   }
@@ -36,9 +37,7 @@ export class Runs implements vscode.Disposable {
     const channel = this.services.trainingLog;
     channel.appendLine(`Submitted ${id} to ${run.receipt.trainer}`);
     channel.show(true);
-    if (this.echoed) this.echoed.onLog = undefined;
-    this.echoed = live;
-    live.onLog = (text) => channel.append(text);
+    this.echo = { live, log: "" };
     live.follow(run);
     this.pages.show(live);
   }
@@ -63,10 +62,20 @@ export class Runs implements vscode.Disposable {
     this.owned.dispose();
   }
 
+  private echoNews(): void {
+    if (!this.echo) return;
+    const { live, log: shown, state: known } = this.echo;
+    const [{ log }, { state }] = [live.run, live.report];
+    if (!shown.startsWith(log)) {
+      this.services.trainingLog.append(log.startsWith(shown) ? log.slice(shown.length) : log);
+      this.echo.log = log;
+    }
+    if (state !== known) this.services.trainingLog.appendLine(`Status: ${state}`);
+    this.echo.state = state;
+  }
+
   private announce(live: LiveRun, before: RunReport): void {
     const { state, status, problem, comparisons, modelFolder } = live.report;
-    if (state === before.state) return;
-    if (live === this.echoed) this.services.trainingLog.appendLine(`Status: ${state}`);
     if (!isActive(before.state)) return;
     const showRun = { label: "Show Run", run: () => this.show(live) };
     if (state === "FAILED")

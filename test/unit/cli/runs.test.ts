@@ -58,6 +58,21 @@ test("a run that Ray has forgotten keeps its log, and is found if it turns up", 
   expect((await runs(id, ...trainer)).out).toContain("Step 7 of 40");
 });
 
+test("a send that broke off is shown as not started", async () => {
+  const { args, ray, dataset } = await setUpSend(undefined, { uploadLimit: 10 });
+  expect((await cli([...args, "--yes"])).err).toContain("--upload-size");
+  expect((await cli(["runs", dataset, "latest", "--trainer", ray.url])).out).toMatch(/Not started[^]*has not reached/);
+});
+
+test("a run whose log went down with its node still shows how it ended", async () => {
+  const { args, ray, dataset } = await setUpSend(undefined, {
+    stages: [{ state: "FAILED", message: "The node died." }],
+    fault: (route) => (route.endsWith("/logs") ? { status: 500 } : undefined),
+  });
+  await cli([...args, "--yes"]);
+  expect((await cli(["runs", dataset, "latest", "--trainer", ray.url])).out).toContain("Problem: The node died.");
+});
+
 test("an unknown run is named", async () => {
   const { runs } = await sent({ state: "RUNNING" });
   expect(await runs("../other")).toMatchObject({ code: 1, err: expect.stringContaining("no run named ../other") });

@@ -200,6 +200,7 @@ describe("a job", () => {
 
   it.each([
     [137, "memory ran out"],
+    [143, "told the job to end"],
     [127, "no python3"],
     [1, "Ray's own words"],
   ])("that exits with %i is explained", async (exitCode, message) => {
