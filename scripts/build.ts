@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 
 const shared: BuildOptions = {
@@ -16,10 +17,25 @@ const woff2Only: Plugin = {
   setup: (plugin) => plugin.onResolve({ filter: /\.(woff|ttf)$/ }, () => ({ external: true })),
 };
 
+const readerInThread: Plugin = {
+  name: "reader-in-thread",
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^\.\/read-package$/ }, () => ({
+      path: resolve("src/editor/reader-thread/read-package.ts"),
+    })),
+};
+
 async function main(): Promise<void> {
   await rm("dist", { recursive: true, force: true });
   await Promise.all([
-    build({ ...node, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
+    build({
+      ...node,
+      entryPoints: ["src/extension.ts"],
+      outfile: "dist/extension.js",
+      external: ["vscode"],
+      plugins: [readerInThread],
+    }),
+    build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
     build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
     build({
       ...shared,

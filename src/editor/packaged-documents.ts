@@ -17,24 +17,27 @@ export function textUriOf(path: string): vscode.Uri {
 /** The reading behind such a text, which knows its pages. */
 export const packagedReading = (uri: vscode.Uri): CleanDocument | undefined => readings.get(uri.toString());
 
-export async function openAsText(file: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(textUriOf(file.fsPath)), {
-    viewColumn,
-    preview: false,
-  });
+async function read(uri: vscode.Uri): Promise<CleanDocument> {
+  const name = basename(uri.fsPath);
+  const progress = { location: vscode.ProgressLocation.Window, title: `Reading ${name}` };
+  const { document } = await vscode.window.withProgress(progress, () => readDocumentFile(uri.fsPath));
+  readings.set(uri.toString(), document);
+  return document;
+}
+
+/** Reads first, because the editor would bury a reader's error in one of its own. */
+async function openAsText(file: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+  const uri = textUriOf(file.fsPath);
+  const isOpen = vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri.toString());
+  for (const warning of isOpen ? [] : ((await read(uri)).warnings ?? [])) {
+    void vscode.window.showWarningMessage(withoutLinks(`${basename(uri.fsPath)}: ${warning}`));
+  }
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri), { viewColumn, preview: false });
 }
 
 export function registerPackagedDocuments(log: vscode.LogOutputChannel): vscode.Disposable {
-  async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const title = `Reading ${basename(uri.fsPath)}`;
-    const { document } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () =>
-      readDocumentFile(uri.fsPath),
-    );
-    for (const warning of document.warnings ?? [])
-      void vscode.window.showWarningMessage(withoutLinks(`${basename(uri.fsPath)}: ${warning}`));
-    readings.set(uri.toString(), document);
-    return document.text;
-  }
+  const provideTextDocumentContent = async (uri: vscode.Uri): Promise<string> =>
+    (packagedReading(uri) ?? (await read(uri))).text;
 
   // The editor opens a binary file only through a custom editor, so this one hands over to a text editor and goes.
   const handOver: vscode.CustomReadonlyEditorProvider = {
@@ -48,6 +51,8 @@ export function registerPackagedDocuments(log: vscode.LogOutputChannel): vscode.
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(PACKAGED_SCHEME, { provideTextDocumentContent }),
     vscode.window.registerCustomEditorProvider("goldenGoose.asText", handOver),
+    // Changing its language closes a document too, but only in name.
+    vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && readings.delete(uri.toString())),
     vscode.workspace.onDidOpenTextDocument((document) => {
       if (document.uri.scheme === PACKAGED_SCHEME && document.languageId !== "markdown") {
         void vscode.languages.setTextDocumentLanguage(document, "markdown");

@@ -43,8 +43,7 @@ test.each(everyFile.filter((file) => !expected[file]?.noTextLayer))("extract rea
     .split("\n")
     .map((line) => JSON.parse(line) as Row);
   const { contains = [], omits = [] } = expected[file] ?? {};
-  // A journal's address is a running foot, but its authors also cite pages at that address in their own sentences.
-  const texts = rows.map(({ text }) => text.replace(/\s+/g, " ").replace(/(?<= at )https?:\/\/[\w.]+\/\S+/g, ""));
+  const texts = rows.map(({ text }) => text.replace(/\s+/g, " "));
   const found = (phrase: string): boolean => texts.some((text) => text.includes(phrase));
   expect(contains.filter((phrase) => !found(phrase))).toEqual([]);
   expect(omits.filter(found)).toEqual([]);

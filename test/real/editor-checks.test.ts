@@ -34,7 +34,7 @@ const at = useSitting({
       join(folder, "tasks.goose.jsonl"),
       [numberedTask(1), faulty].map((row) => `${JSON.stringify(row)}\n`).join(""),
     );
-    const sourced = paperRows.map((row) => ({ ...row, source: { path: row.source }, dismissed: ["source-changed"] }));
+    const sourced = paperRows.map((row) => ({ ...row, dismissed: ["source-changed"] }));
     writeFileSync(join(folder, "paper.jsonl"), sourced.map((row) => `${JSON.stringify(row)}\n`).join(""));
     return { "editor.wordWrap": "off" };
   },
@@ -126,8 +126,8 @@ test("Export Dataset writes the files", async () => {
   await ui.openFile("paper.jsonl");
   await ui.command("Golden Goose: Export Dataset");
   await ui.choose("TRL");
-  await ui.answer(/./, join(at.folder, "exported"));
-  await eventually(() => readJsonLines(join(at.folder, "exported", "train.jsonl")).length).toBeGreaterThan(20);
+  await ui.choose("paper-trl");
+  await eventually(() => readJsonLines(join(at.folder, "paper-trl", "train.jsonl")).length).toBeGreaterThan(20);
 });
 
 test("the standalone report opens a task in the same page", async () => {

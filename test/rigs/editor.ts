@@ -83,7 +83,8 @@ export async function startEditor(options: { settings?: object; install?: boolea
     configure,
     async open(query) {
       await page.goto(`http://${authority}/?${new URLSearchParams(query)}`);
-      await page.locator(".monaco-workbench .statusbar").waitFor();
+      // Extensions load a moment after the page.
+      await page.locator('.activitybar [aria-label^="Golden Goose"]').first().waitFor();
     },
     async stop() {
       await browser.close();

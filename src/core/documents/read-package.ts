@@ -1,7 +1,7 @@
 import { shift } from "../task/range";
 import type { CleanDocument } from "./document";
 import type { PackageKind } from "./formats";
-import { original } from "./mapped-text";
+import { original, replacing, runPasses } from "./mapped-text";
 import { pacer } from "./pace";
 import { assemble, readText, usableTitle } from "./read";
 import type { PdfText } from "./readers/pdf";
@@ -9,13 +9,18 @@ import type { PdfText } from "./readers/pdf";
 /** Book generators put a chapter's name above the author's own heading of the same words. */
 const RUNNING_HEADING = /<h1[^<>]*>([^<>]+)<\/h1>(?=(?:\s|<\/?(?:div|section)[^<>]*>)*<h1[^<>]*>\1<\/h1>)/;
 
+/** Print spells out where a link to supplementary matter leads. Like any other link's target, that is dropped. */
+const PRINTED_LINK = /,? at https?:\/\/[^\s()]+(?=\))(?<=\([^()\n]{0,200}\b(?:supplement|appendix)[^()\n]{0,400})/gi;
+
 /** A PDF, DOCX or EPUB has no text to point into but the clean one, so its map is the identity. */
 export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: AbortSignal): Promise<CleanDocument> {
   if (kind === "pdf") {
     const { readPdf } = await import("./readers/pdf");
     const { text, title, pageStarts, unreadablePages } = await readPdf(bytes, signal);
-    const document = assemble({ clean: original(text), title }, "markdown");
-    return { ...document, pageStarts, warnings: describePages(unreadablePages) };
+    const linked = runPasses(original(text), (printed) => replacing(printed, PRINTED_LINK, ""));
+    const document = assemble({ clean: original(linked.text), title }, "markdown");
+    const starts = pageStarts.map((start) => linked.fromSource({ start, end: start }).start);
+    return { ...document, pageStarts: starts, warnings: describePages(unreadablePages) };
   }
   const { title, chapters, warnings } =
     kind === "docx"

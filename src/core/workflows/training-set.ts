@@ -67,8 +67,9 @@ export async function selectTrainingSet(dataset: Dataset, options: SelectionOpti
   if (validationShare !== undefined && !(validationShare >= 0 && validationShare <= 0.5)) {
     throw new GooseError("The validation share must be a number from 0 to 0.5.");
   }
+  const { replacements } = dataset.rules();
   /** Every task passes through here before it is checked, and again as it leaves. */
-  const outgoing = (task: Task): Task => ({ ...task, id: idOf(task) });
+  const outgoing = (task: Task): Task => replacements.applyToTask({ ...task, id: idOf(task) });
 
   const snapshot = new Snapshot(dataset.path, options.signal);
   const { lines, footprints, leftOut, secrets, ...rest } = await survey(snapshot, outgoing, options);

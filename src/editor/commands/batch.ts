@@ -102,17 +102,18 @@ export class BatchCommand {
   private async run(plan: BatchPlan, dataset: Dataset, options: BatchOptions): Promise<void> {
     const { services, view } = this;
     const signal = AbortSignal.any([(this.running = new AbortController()).signal, services.requests.signal]);
-    view.setActivity("Making tasks…");
+    let standing = "Making tasks.";
+    view.setActivity(standing);
     await vscode.commands.executeCommand("goldenGoose.tasks.focus");
     try {
       const summary = await vscode.window.withProgress({ location: { viewId: "goldenGoose.tasks" } }, () =>
         runBatch(plan, dataset, {
           ...options,
           signal,
-          onWait: (reason) => view.setActivity(`${reason}…`),
+          onWait: (reason) => view.setActivity(`${standing} ${reason}…`),
           onResult({ draft: { source }, outcome, cause }, progress) {
             if (cause) services.log.warn(`${source.path}${placeOf(source)} ${outcome}: ${cause}`);
-            view.setActivity(`Making tasks: ${describeProgress(progress)}.`);
+            view.setActivity((standing = `Making tasks: ${describeProgress(progress)}.`));
             services.datasets.changed();
           },
         }),

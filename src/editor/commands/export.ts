@@ -21,10 +21,7 @@ const OPEN_CARD = "Open Dataset Card";
 
 /** `target` is the dataset's file when the command comes from a menu. */
 export async function exportDataset(services: Services, target: unknown): Promise<void> {
-  const dataset =
-    target instanceof vscode.Uri
-      ? services.datasets.at(target.fsPath)
-      : await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
+  const dataset = await services.datasets.named(target);
   if (!dataset) return;
   assertSaved(dataset, runCommand("Save and Export", "goldenGoose.export", vscode.Uri.file(dataset.path)));
   if ((await dataset.index()).lineCount === 0) throw new GooseError("The dataset has no tasks yet. Accept some first.");

@@ -17,6 +17,7 @@ import { setting } from "../settings";
 import { DraftAssistant } from "./draft-assistant";
 import { DraftHistory } from "./draft-history";
 import { DraftSource } from "./draft-source";
+import { columnBesidePanel } from "./layout";
 
 const SOURCE_CHANGED = "The document has changed since this passage was read. The task keeps the text as it was.";
 
@@ -129,7 +130,7 @@ export class DraftSession {
     if (action.type === "undo") return this.undo();
     if (action.type === "openDataset") {
       return void (await vscode.window.showTextDocument(vscode.Uri.file(this.dataset.path), {
-        viewColumn: vscode.ViewColumn.One,
+        viewColumn: columnBesidePanel(),
       }));
     }
     if (this.status !== "open") return;

@@ -10,6 +10,7 @@ import { maskProblem } from "../../core/workflows/start-draft";
 import type { SelectionUse } from "../../protocol";
 import { textUriOf } from "../packaged-documents";
 import { Anchor, offsetsOf, pathOnDisk, readOpenDocument } from "../source-document";
+import { columnBesidePanel } from "./layout";
 
 /** The document that a draft came from, which may since have been edited, closed or deleted. */
 export class DraftSource {
@@ -57,7 +58,7 @@ export class DraftSource {
       );
     });
     const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-    const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.One;
+    const viewColumn = shown?.viewColumn ?? columnBesidePanel();
     const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: true });
     const range = this.anchor(draft)?.toDocument();
     if (range) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

@@ -9,8 +9,8 @@ import type { Services } from "../services";
 import { loadPage } from "../webview-page";
 import { DraftSession } from "./draft-session";
 import { Highlights } from "./highlights";
+import { PANEL_VIEW_TYPE } from "./layout";
 
-const VIEW_TYPE = "goldenGoose.task";
 const TITLE = "Golden Goose Task";
 
 /** The one panel beside the document, and the session that it shows. */
@@ -27,7 +27,7 @@ export class TaskPanel implements vscode.Disposable {
     this.owned = vscode.Disposable.from(
       this.highlights,
       refresh,
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
       }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
@@ -55,17 +55,20 @@ export class TaskPanel implements vscode.Disposable {
   show(session: DraftSession, review?: ReviewQueue): void {
     this.follow(session);
     this.review = review;
-    const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Two;
+    const column = vscode.ViewColumn.Beside;
     if (!this.panel)
-      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, TITLE, column, { retainContextWhenHidden: true }));
+      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, column, { retainContextWhenHidden: true }));
     else if (!this.panel.active) this.panel.reveal();
     this.refresh();
   }
 
   /** Shows a draft that was made earlier, with its source beside it. */
   async showWithSource(session: DraftSession, review?: ReviewQueue): Promise<void> {
-    this.show(session, review);
+    // In an empty window, whichever opens first takes the left side.
+    const hasPanel = this.panel !== undefined;
+    if (hasPanel) this.show(session, review);
     await session.act({ type: "reveal" });
+    if (!hasPanel) this.show(session, review);
   }
 
   async act(action: Action): Promise<void> {

@@ -1,5 +1,6 @@
 import { PDFDocument } from "pdf-lib";
 import { expect, test, vi } from "vitest";
+import { readPackage } from "../../../src/core/documents/read-package";
 import { readPdf } from "../../../src/core/documents/readers/pdf";
 import { GooseError } from "../../../src/core/errors";
 import { buildPdf, encryptedPdf, prose, type Sheet } from "../../support/pdf";
@@ -106,4 +107,13 @@ test("ten times the pages take about ten times the work", async () => {
   const [short, long] = [await book(20), await book(200)];
   await cost(short);
   expect((await cost(long)) / (await cost(short))).toBeLessThan(25);
+});
+
+test("the printed target of a link to a supplement is dropped, and other addresses stay", async () => {
+  const text =
+    "It holds (see Supplementary Table 2 at http://j.org/s2). A form (such as one at http://evil.org/a) posts it.";
+  const document = await readPackage("pdf", Buffer.from(await buildPdf((sheet: Sheet) => sheet.paragraph(text))));
+  expect(document.text).toBe(
+    "It holds (see Supplementary Table 2). A form (such as one at http://evil.org/a) posts it.",
+  );
 });
