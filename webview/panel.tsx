@@ -30,19 +30,21 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const command = event.ctrlKey || event.metaKey;
-      const decision = state.draftsLeft === undefined ? undefined : REVIEW_KEYS[event.key];
-      const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area, select");
+      // By its letter, whatever Caps Lock says; on a keyboard without Latin letters, by its place.
+      const letter = (/^[a-z]$/i.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
+      const decision = state.draftsLeft === undefined ? undefined : REVIEW_KEYS[letter];
+      const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area");
       // A field reports its text on this same key press, so the editor checks the task again.
       if (command && event.key === "Enter" && (isTyping || canAccept(state))) act({ type: "accept" });
       else if (isTyping || event.altKey || event.shiftKey) return;
-      else if (command && event.key === "z") act({ type: "undo" });
+      else if (command && letter === "z") act({ type: "undo" });
       else if (command) return;
       // A key that is held down must not decide on drafts unseen.
       else if (event.repeat) return;
       else if (decision) act({ type: decision });
-      else if (event.key === "e") document.querySelector<HTMLElement>(".row:not(.right) .editable")?.click();
-      else if (event.key === "t") toggle("try");
-      else if (event.key === "p") toggle("prompt");
+      else if (letter === "e") document.querySelector<HTMLElement>(".row:not(.right) .editable")?.click();
+      else if (letter === "t") toggle("try");
+      else if (letter === "p") toggle("prompt");
       else if (event.key === "Escape" && busy) act({ type: "cancel" });
       else if (event.key === "Escape") setView("edit");
       else return;

@@ -99,6 +99,11 @@ async function generate(paths: string[], flags: Flags, shell: Shell): Promise<nu
   });
 
   for (const line of describeBatch(plan, summary)) say(shell.stdout, line);
+  if (summary.counts.drafted > 0)
+    say(
+      shell.stderr,
+      `The drafts are in ${dataset.workFolder}. Review them in the editor${flags.accept ? "" : ", or run again with --accept"}.`,
+    );
   if (summary.stoppedBy) throw summary.stoppedBy as Error;
   return summary.counts.failed > 0 || plan.unreadable.length > 0 ? EXIT.partly : EXIT.done;
 }

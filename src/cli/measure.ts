@@ -54,6 +54,7 @@ async function measure(path: string, flags: Flags, shell: Shell): Promise<number
     signal: shell.signal,
     onProgress: progress.step,
     onWait: progress.wait,
+    onRollout: (failure) => failure && progress.wait(`A rollout failed: ${failure.message}`),
   });
   for (const line of summary.describe()) say(shell.stdout, line);
   if (unsound > 0) say(shell.stdout, `${plural(unsound, "line")} with errors not measured; see check.`);

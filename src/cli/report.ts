@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Dataset } from "../core/dataset/dataset";
-import { GooseError, messageOf } from "../core/errors";
+import { codeOf, GooseError, messageOf } from "../core/errors";
 import { makeReport } from "../core/workflows/report";
 import { type Register, say } from "./shell";
 
@@ -14,7 +14,8 @@ export const registerReport: Register = (program, shell) => {
       if (!/\.html?$/i.test(out)) throw new GooseError(`The report's name must end in .html, which ${out} does not.`);
       const page = await makeReport(new Dataset(path), { signal: shell.signal });
       await writeFile(out, page).catch((error: unknown) => {
-        throw new GooseError(`The report cannot be written: ${messageOf(error)}`);
+        const cause = codeOf(error) === "ENOENT" ? "its folder does not exist" : messageOf(error);
+        throw new GooseError(`${out} cannot be written: ${cause}.`);
       });
       say(shell.stdout, out);
     });

@@ -11,3 +11,7 @@ export const contentHash = (task: Task): string => shortHash(contentOf(task));
 
 /** Changes with anything that the student sees, and with the answer. */
 export const promptHash = (task: Task): string => shortHash(studentPrompt(task) + task.answer);
+
+/** Tells a row from its twins, which have other distractors or another id. */
+export const rowHash = ({ id, question, options, answer }: Task): string =>
+  shortHash(JSON.stringify([id, question, options, answer]));

@@ -2,6 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Dataset } from "../../src/core/dataset/dataset";
+import { plural } from "../../src/core/task/text";
 import { openDrafts } from "../../src/core/workflows/review";
 import { eventually, useSitting } from "../rigs/sitting";
 import { sharedPath } from "../support/files";
@@ -32,6 +33,9 @@ const treeRow = (text: string | RegExp) => at.editor.page.getByRole("treeitem").
 const shownDraft = () => at.ui.panel.locator(".panel").getAttribute("data-draft");
 
 test("a scan says that it is one", async () => {
+  // An answer from the extension shows that the editor has finished loading it.
+  await at.ui.command("Golden Goose: Review Drafts");
+  await at.ui.notification("no drafts waiting").waitFor();
   await treeRow("scan.pdf").click();
   await at.ui.notification(/OCR/).waitFor();
   await at.ui.command("Notifications: Clear All Notifications");
@@ -136,6 +140,7 @@ test("the view filters, accepts in bulk, sets a licence and removes a source", a
   const byRule = at.rows().filter((row) => row.accepted!.by === "rule").length;
   expect([byRule > 0, (await drafts()).length]).toEqual([true, waiting - byRule]);
   await ui.command("Golden Goose: Clear Task Filters");
+  await treeRow(`${plural(waiting - byRule, "draft")}, ${at.rows().length} accepted`).waitFor();
 
   await treeRow("opinion.pdf").click({ button: "right" });
   await ui.menu("Set Licence and Credit");

@@ -88,7 +88,10 @@ export class Workbench {
 
   /** Picks an entry of the context menu that is open. The menu ignores a click that comes too soon. */
   async menu(entry: string): Promise<void> {
-    await this.page.getByRole("menuitem", { name: entry }).click({ delay: 400 });
+    const item = this.page.getByRole("menuitem", { name: entry });
+    await item.hover();
+    await this.page.waitForTimeout(500);
+    await item.click();
   }
 
   /** Types into the panel's open field, in place of its text. */

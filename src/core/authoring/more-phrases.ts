@@ -23,7 +23,7 @@ export interface PhraseOrder {
 export function askForPhrases(session: Session, brief: Brief, order: PhraseOrder): Promise<string[]> {
   const { range, known, wanted, needed } = order;
   const truth = cut(brief.passage, range);
-  const phrases = new WrongPhrases(brief, range, known);
+  const phrases = new WrongPhrases(brief, range, { known });
   const marked = `${brief.passage.slice(0, range.start)}⟦${truth}⟧${brief.passage.slice(range.end)}`;
   return ask(session, {
     name: "distractors",

@@ -59,7 +59,7 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
       if (!brief.span && !quotation.trim() && !reply.distractors.some(Boolean)) return undefined;
       const span = brief.span ?? findSpan(brief, quotation);
       if (gathered?.span.start !== span.start || gathered.span.end !== span.end) {
-        gathered = { span, phrases: new WrongPhrases(brief, span) };
+        gathered = { span, phrases: new WrongPhrases(brief, span, { isPivot: false }) };
       }
       const { kept, dropped } = gathered.phrases.add(reply.distractors);
       if (kept.length < needed) {

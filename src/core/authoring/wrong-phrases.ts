@@ -7,6 +7,8 @@ import type { Brief } from "./brief";
 
 const CLOSING_MARKS = /[.,;:。，；：]*$/;
 const CAPITALISED = /^(?:\p{Lu}\p{Ll}+\b|A \p{Ll}{3})/u;
+/** A model that letters its distractors leaves the key as the only option without a letter. */
+const LABEL = /^\s*\(?(?:[A-La-l]|\d{1,2})[.):]\s+/;
 /** Shorter repeats of the neighbouring text may be meant. */
 const MIN_ECHO = 12;
 
@@ -16,14 +18,16 @@ export class WrongPhrases {
   private readonly faults = new Set<string>();
   private readonly truth: string;
   private readonly syntax: Syntax;
+  private readonly isPivot: boolean;
   private readonly isProse: boolean;
   private readonly seen: Set<string>;
 
   constructor(
     private readonly brief: Pick<Brief, "passage" | "syntax">,
     private readonly range: Range,
-    known: readonly string[] = [],
+    { known = [], isPivot = true }: { known?: readonly string[]; isPivot?: boolean } = {},
   ) {
+    this.isPivot = isPivot;
     this.truth = cut(brief.passage, range);
     this.syntax = syntaxAt(brief.passage, brief.syntax, range);
     this.isProse = this.syntax !== "code" && !hostAtom(brief.passage, brief.syntax, range);
@@ -33,8 +37,10 @@ export class WrongPhrases {
   add(candidates: readonly string[]): this {
     // One capital may be a name. Capitals on most of them are the model's habit.
     const isHabit = 2 * candidates.filter((candidate) => CAPITALISED.test(candidate)).length > candidates.length;
+    const isListed =
+      !LABEL.test(this.truth) && candidates.length > 1 && candidates.every((candidate) => LABEL.test(candidate));
     for (const candidate of candidates) {
-      const phrase = this.conform(candidate, isHabit);
+      const phrase = this.conform(isListed ? candidate.replace(LABEL, "") : candidate, isHabit);
       const fault = this.faultOf(phrase);
       if (fault) this.faults.add(fault);
       else {
@@ -58,10 +64,12 @@ export class WrongPhrases {
     const { truth } = this;
     if (!phrase.replace(CLOSING_MARKS, "").trim()) return "were empty";
     if (this.seen.has(this.keyOf(phrase))) return "repeated the true text or each other";
-    if (phrase.includes(MASK) || CONTROL_CHARACTER.test(phrase)) return "held stray characters";
+    if (phrase.includes(MASK)) return `held ${MASK}`;
+    if (CONTROL_CHARACTER.test(phrase)) return "held stray characters";
     if (isOtherLanguage(phrase, truth, this.brief.passage)) return "were not in the passage's language";
-    if (weight(phrase) > 2.5 * weight(truth) + 40) return "were far longer than the true text";
-    if (weight(phrase) < weight(truth) / 4 - 15) return "were far shorter than the true text";
+    // Whole options of an odd length are the expert's to weigh, with a warning. A phrase would spoil three.
+    if (this.isPivot && weight(phrase) > 2.5 * weight(truth) + 40) return "were far longer than the true text";
+    if (this.isPivot && weight(phrase) < weight(truth) / 4 - 15) return "were far shorter than the true text";
     if (this.syntax !== "code" && findAtoms(this.brief.passage, this.syntax).length > 0) {
       if (dollars(phrase) % 2 !== dollars(truth) % 2) return "left a formula unclosed";
     }

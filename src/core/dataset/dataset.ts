@@ -1,8 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { GooseError } from "../errors";
-import { contentHash } from "../hash";
+import { contentHash, rowHash } from "../hash";
 import type { BlindTally } from "../task/blind-rules";
 import { type Draft, draftSchema, toTask } from "../task/draft";
 import type { Task } from "../task/row";
@@ -11,11 +10,13 @@ import { FileFollower } from "./file-follower";
 import { Journal } from "./journal";
 import { readRanges } from "./lines";
 import { assertWritable, withLock } from "./locked-file";
-import { changedLines, type RowChange } from "./row-changes";
+import { changedLines, type LineChange, type Patch, patchLine, type RowChange } from "./row-changes";
 import { parseBytes, parseLine } from "./rows";
-import { rulesAbove, type WorkspaceRules } from "./workspace-rules";
+import { toDocumentPath, toSourcePath } from "./source-paths";
+import { rulesAbove, type SourceRules, type WorkspaceRules } from "./workspace-rules";
 
 const ROWS_PER_READ = 200;
+const RULES_FRESH_MS = 250;
 
 const outcomeSchema = z.looseObject({
   outcome: z.enum(["skipped", "rejected", "failed"]),
@@ -46,6 +47,7 @@ export class Dataset {
   readonly outcomes: Journal<Outcome>;
   /** By the job's id. */
   readonly receipts: Journal<Receipt>;
+  private sourceRules = { since: 0, known: new Map<string, SourceRules>() };
   private readonly journals = new Map<string, Journal<unknown>>();
   private readonly follower: FileFollower<DatasetIndex>;
 
@@ -95,7 +97,7 @@ export class Dataset {
       const isKnown = task.id !== undefined && index.ids.has(task.id);
       if (isKnown && twin) return;
       if (twin) throw new DuplicateError(`This task is already on line ${twin} of the dataset. Hide a different span.`);
-      if (isKnown) throw new GooseError("Another version of this draft was accepted elsewhere. Discard this one.");
+      if (isKnown) throw new DuplicateError("Another version of this draft was accepted elsewhere.");
       await writer.append(JSON.stringify(task));
     });
   }
@@ -106,12 +108,42 @@ export class Dataset {
   }
 
   /** Changes rows in one atomic rewrite, and returns the lines that it removed. */
-  update(change: (task: Task) => RowChange): Promise<string[]> {
-    return withLock(this.path, async (writer) => {
-      const removed: string[] = [];
-      if ((await this.index()).taskCount > 0) await writer.replace(changedLines(this.path, change, removed));
-      return removed;
+  async update(change: (task: Task) => RowChange): Promise<string[]> {
+    const removed: string[] = [];
+    await this.rewrite((task, line) => {
+      const patch = change(task);
+      if (patch === null) removed.push(line);
+      return patch && patchLine(line, patch);
     });
+    return removed;
+  }
+
+  /** Changes or removes the first row that matches, and returns the way back. Undefined when none does. */
+  async changeRow(
+    matches: (task: Task) => boolean,
+    change: (task: Task) => Patch | null,
+  ): Promise<(() => Promise<void>) | undefined> {
+    const swapped = await this.swapFirst(matches, (task, line) => {
+      const patch = change(task);
+      return patch && patchLine(line, patch);
+    });
+    if (!swapped) return undefined;
+    const { before, after } = swapped;
+    const changed = after && parseLine(after, this.path)?.task;
+    return async () => {
+      if (!changed) return this.restore([before]);
+      const restored = await this.swapFirst(
+        (task) => rowHash(task) === rowHash(changed),
+        (_, line) => line.replace(line.trim(), () => before.trim()),
+      );
+      if (!restored) throw new GooseError("This task has changed again since, so that cannot be undone.");
+    };
+  }
+
+  /** Appends lines that were removed, twins and all. */
+  async restore(lines: readonly string[]): Promise<void> {
+    if (lines.length > 0)
+      await withLock(this.path, (writer) => writer.append(lines.map((line) => line.trim()).join("\n")));
   }
 
   /** Appends rows as they are written, but for those that are here already. Returns how many were new. */
@@ -149,21 +181,43 @@ export class Dataset {
     return rulesAbove(dirname(this.path), dirname(documentPath ?? this.path));
   }
 
-  /** A document's path as rows record it. A client's name may be in a file's name too. */
+  /** The rules for tasks from one source. Asked for every row of an export, so remembered for a moment. */
+  rulesOfSource(sourcePath = ""): SourceRules {
+    if (Date.now() - this.sourceRules.since > RULES_FRESH_MS)
+      this.sourceRules = { since: Date.now(), known: new Map() };
+    let rules = this.sourceRules.known.get(sourcePath);
+    if (!rules) {
+      const document = sourcePath ? this.documentPath(sourcePath) : undefined;
+      const all = this.rules(document);
+      rules = { replacements: all.replacements, credit: document ? all.creditFor(document) : {} };
+      this.sourceRules.known.set(sourcePath, rules);
+    }
+    return rules;
+  }
+
   sourcePath(documentPath: string): string {
-    const { apply } = this.rules(documentPath).replacements;
-    return relative(dirname(this.path), resolve(documentPath)).split(sep).map(apply).join("/");
+    return toSourcePath(dirname(this.path), documentPath);
   }
 
   documentPath(sourcePath: string): string {
-    const direct = resolve(dirname(this.path), sourcePath);
-    if (existsSync(direct)) return direct;
-    return sourcePath.split("/").reduce((folder, name) => {
-      const { replacements } = this.rules(join(folder, name));
-      const entries =
-        !replacements.isEmpty && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-      return join(folder, entries.find((entry) => replacements.apply(entry) === name) ?? name);
-    }, dirname(this.path));
+    return toDocumentPath(dirname(this.path), sourcePath);
+  }
+
+  private rewrite(change: LineChange): Promise<void> {
+    return withLock(this.path, async (writer) => {
+      if ((await this.index()).taskCount > 0) await writer.replace(changedLines(this.path, change));
+    });
+  }
+
+  private async swapFirst(
+    matches: (task: Task) => boolean,
+    change: (task: Task, line: string) => string | null,
+  ): Promise<{ before: string; after: string | null } | undefined> {
+    let swapped: { before: string; after: string | null } | undefined;
+    await this.rewrite((task, before) =>
+      swapped || !matches(task) ? undefined : (swapped = { before, after: change(task, before) }).after,
+    );
+    return swapped;
   }
 }
 

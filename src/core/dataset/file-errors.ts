@@ -12,7 +12,7 @@ const CAUSES: Record<string, string> = {
   EISDIR: "is a folder. Name a file, such as tasks.goose.jsonl",
   ENOTDIR: "cannot exist, because part of its path is a file. Choose another dataset file",
   EEXIST: "cannot exist, because part of its path is a file. Choose another dataset file",
-  ENOENT: "does not exist. Check the path, or accept a task first",
+  ENOENT: "does not exist. Check the path, or accept a task first: drafts are kept outside it",
   ELOCKED: "is being written by another program. Try again when that has finished",
 };
 

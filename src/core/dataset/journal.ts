@@ -35,24 +35,29 @@ export class Journal<Value> {
     return (await this.follower.current()).values;
   }
 
-  set(key: string, value: Value): Promise<void> {
-    return this.setAll([[key, value]]);
+  async set(key: string, value: Value): Promise<void> {
+    await this.setAll([[key, value]]);
   }
 
   async delete(key: string): Promise<void> {
     if ((await this.all()).has(key)) await this.setAll([[key, null]]);
   }
 
-  /** In one write. */
-  async setAll(entries: readonly (readonly [key: string, value: Value | null])[]): Promise<void> {
-    if (entries.length === 0) return;
-    await withLock(this.path, async (writer) => {
+  /** In one write. `onlyIf` is asked under the lock, and its answer returned. */
+  async setAll(
+    entries: readonly (readonly [key: string, value: Value | null])[],
+    onlyIf?: (values: ReadonlyMap<string, Value>) => boolean | Promise<boolean>,
+  ): Promise<boolean> {
+    if (entries.length === 0) return true;
+    return withLock(this.path, async (writer) => {
       const { values, lineCount, unreadable } = await this.follower.current();
+      if (onlyIf && !(await onlyIf(values))) return false;
       if (lineCount - values.size > Math.max(COMPACT_AFTER, values.size)) {
         const current = [...values].map((entry) => toLine(...entry));
         await writer.replace([...unreadable, ...current].map((line) => `${line}\n`));
       }
       await writer.append(entries.map((entry) => toLine(...entry)).join("\n"));
+      return true;
     });
   }
 

@@ -26,15 +26,13 @@ export function patchBetween(before: Task, after: Task): Patch {
   return Object.fromEntries(fields.filter(differs).map((field) => [field, after[field]]));
 }
 
-export async function* changedLines(
-  path: string,
-  change: (task: Task) => RowChange,
-  removed: string[],
-): AsyncGenerator<Buffer | string> {
-  for await (const line of readLines(path)) {
-    const task = parseBytes(line, path)?.task;
-    const patch = task && change(task);
-    if (patch === null) removed.push(line.toString());
-    else yield patch ? patchLine(line.toString(), patch) : line;
+/** A row's new line, null to drop it, or undefined to copy it. */
+export type LineChange = (task: Task, line: string) => string | null | undefined;
+
+export async function* changedLines(path: string, change: LineChange): AsyncGenerator<Buffer | string> {
+  for await (const bytes of readLines(path)) {
+    const task = parseBytes(bytes, path)?.task;
+    const line = task && change(task, bytes.toString());
+    if (line !== null) yield line ?? bytes;
   }
 }

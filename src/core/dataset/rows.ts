@@ -36,6 +36,13 @@ export function parseLine(text: string, path: string): Parsed | undefined {
   // Trimming also takes off a byte-order mark.
   const json = text.trim();
   if (!json) return undefined;
+  if (/^\[\s*(?:\{|$)/.test(json))
+    return {
+      problem:
+        "it opens a JSON array. A dataset is JSON Lines: one task on each line, with no brackets or commas between",
+    };
+  if (/\}\s*\r\s*\{/.test(json))
+    return { problem: "its rows end in carriage returns alone. Save the file with LF or CRLF line ends" };
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -51,5 +58,7 @@ export function parseLine(text: string, path: string): Parsed | undefined {
   const parsed = taskSchema.safeParse(value);
   if (parsed.success) return { task: parsed.data };
   const [issue] = parsed.error.issues;
+  if (issue?.path[0] === "answer")
+    return { problem: 'its "answer" must be the capital letter of an option, in quotes' };
   return { problem: `its "${issue?.path.join(".")}" is wrong (${issue?.message})` };
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import picomatch from "picomatch";
@@ -22,9 +22,12 @@ type RulesFile = z.infer<typeof rulesSchema> & { folder: string };
 /** What a workspace has laid down about its text. */
 export interface WorkspaceRules {
   replacements: Replacements;
-  /** Where the replacements came from. */
-  files: string[];
   creditFor(documentPath: string): Credit;
+}
+
+export interface SourceRules {
+  replacements: Replacements;
+  credit: Credit;
 }
 
 const known = new Map<string, { stamp: string; rules: WorkspaceRules }>();
@@ -33,7 +36,7 @@ const known = new Map<string, { stamp: string; rules: WorkspaceRules }>();
 export function rulesAbove(...folders: string[]): WorkspaceRules {
   const found = [...new Set(folders.flatMap(ancestors))]
     .map((folder) => join(folder, RULES_FILE))
-    .map((path) => ({ path, stats: statSync(path, { throwIfNoEntry: false }) }))
+    .map((path) => ({ path, stats: existsSync(path) ? statSync(path) : undefined }))
     .filter(({ stats }) => stats);
   const paths = found.map(({ path }) => path);
   const stamp = found.map(({ stats }) => `${stats?.mtimeMs} ${stats?.size}`).join();
@@ -67,7 +70,7 @@ function combine(paths: string[]): WorkspaceRules {
     const replacements = new Replacements(
       Object.fromEntries(files.flatMap((file) => Object.entries(file.replacements))),
     );
-    return { replacements, files: paths, creditFor };
+    return { replacements, creditFor };
   } catch (error) {
     throw unusable(paths.join(" or "), messageOf(error));
   }
@@ -77,15 +80,16 @@ function readRules(path: string): RulesFile {
   const bytes = readFileSync(path);
   const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
   if (text.includes("\ufffd")) throw unusable(path, "it is not saved as UTF-8");
+  if (!text.trim()) throw unusable(path, "it is empty, perhaps after a failed save");
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error)
     throw unusable(
       path,
       `${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split("\n").length}`,
     );
-  const rules = rulesSchema.safeParse(value ?? {});
+  const rules = rulesSchema.safeParse(value);
   if (!rules.success) throw unusable(path, z.prettifyError(rules.error).replace(/✖ |\n +→/g, ""));
   return { ...rules.data, folder: dirname(path) };
 }

@@ -1,6 +1,7 @@
 import type { Syntax } from "../task/markup";
 import { cut, type Range, trim } from "../task/range";
 import { findBlocks, findStatements } from "./blocks";
+import { caseName } from "./caption";
 import type { Block, CleanDocument } from "./document";
 import { type DocumentFormat, sniffReader } from "./formats";
 import { type MappedText, original, type Reading, runPasses } from "./mapped-text";
@@ -39,7 +40,10 @@ export function readText(source: string, format: DocumentFormat): CleanDocument 
 export function assemble({ clean, groups = [], title, macros, labels }: Reading, syntax: Syntax): CleanDocument {
   const blocks = findBlocks(clean.text, syntax);
   const marked = groups.map((group) => trim(clean.text, clean.fromSource(group)));
-  const name = usableTitle(title) ?? (syntax === "markdown" ? soleTopHeading(clean.text, blocks) : undefined);
+  const name =
+    (syntax === "code" ? undefined : caseName(clean.text)) ??
+    usableTitle(title) ??
+    (syntax === "markdown" ? soleTopHeading(clean.text, blocks) : undefined);
   return {
     ...clean,
     syntax,

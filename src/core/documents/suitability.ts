@@ -32,7 +32,9 @@ export function sizeProblem(passage: Pick<Passage, "text" | "syntax">): string |
 }
 
 const LISTING_SECTION =
-  /^(?:[\dA-Z]+[.\d]* +)?(?:(?:table of )?contents|index|(?:normative |informative )?references|bibliography|acknowledge?ments|further reading|see also|copyright notice|authors?'s?'? address(?:es)?|目录|目次|参考(?:文献|资料).*|المصادر|المراجع)$/i;
+  /^(?:[\dA-Z]+[.\d]* +)?(?:(?:table of )?contents|index|glossary|key terms|(?:normative |informative )?references|bibliography|acknowledge?ments|further reading|see also|copyright notice|authors?'s?'? address(?:es)?|目录|目次|参考(?:文献|资料).*|المصادر|المراجع)$/i;
+const EXERCISE_SECTION = /^(?:[\d.]+ +)?(?:(?:conceptual|review) questions|problems (?:&|and) exercises|exercises)$/i;
+const WORKED = /\b(?:solution|proof|answer)[*_]*[.:\n}]|\b(?:because|therefore|hence)\b/i;
 const RELEASE = /^(?:#+ |\*\*)?\[?(?:v|version )?\d+\.\d+\.\d+\]?.{0,12}(?:\d{4}-\d\d-\d\d|\w+ \d+, \d{4})/im;
 const CHANGELOG = /^(?:change ?log|release notes|unreleased)$/i;
 const CHANGES = /^(?:#+ (?:Added|Changed|Fixed|Removed|Bug Fixes)|(?:Features|Changes|Fixes):)\n+ ?[-*] /m;
@@ -83,6 +85,7 @@ function kindOfListing(text: string, lines: string[], section: string): string |
     return "a changelog";
   if (mostly(lines, (line) => REFERENCE_LINE.test(line))) return "a list of references";
   if (LISTING_SECTION.test(section)) return `the section "${section}"`;
+  if (EXERCISE_SECTION.test(section) && !WORKED.test(text)) return "exercises without solutions";
   if (mostly(lines, (line) => /^\|.*\|$|^\+-/.test(line) && !/\p{L}{2}\. /u.test(line))) return "a table or diagram";
   const isTitle = (line: string): boolean => weightOf(line) < 130 && !endsSentence(line) && !/[=$;；]/.test(line);
   if (lines.length >= 5 && mostly(lines, (line) => LIST_MARKER.test(line) && isTitle(line))) return "a list of titles";

@@ -106,7 +106,12 @@ function count(measurement: Measurement, reply: ChatReply, answer: string): stri
     measurement.cutOff++;
     return "cut off";
   }
-  if (!reply.text.trim()) throw new ModelError("server", "The model's reply was empty.");
+  if (reply.finish === "refusal")
+    throw new ModelError("server", "The server refused the request, or filtered the reply.");
+  if (!reply.text.trim()) {
+    const hint = reply.reasoning ? " It sent only reasoning, so check the server's reasoning parser." : "";
+    throw new ModelError("server", `The model's reply was empty.${hint}`);
+  }
   const letter = extractLetter(reply.text) ?? NO_LETTER;
   measurement[letter === answer ? "right" : "wrong"]++;
   measurement.picks[letter] = (measurement.picks[letter] ?? 0) + 1;

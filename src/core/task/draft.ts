@@ -46,6 +46,8 @@ export const draftSchema = z.looseObject({
   macros: z.record(z.string(), z.string()).optional(),
   /** Set when this is an accepted task, reopened: how to find its row. */
   replaces: z.string().optional(),
+  /** A person has worked on it, so no batch may decide on it. */
+  touched: z.boolean().optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 
@@ -93,7 +95,7 @@ export function recompose(draft: Draft, tally: BlindTally): Draft {
 
 /** The row that accepting this draft would write. */
 export function toTask(draft: Draft): Task {
-  const { id, context, passage, span, pivots, choices, optionCount, source, replaces, ...rest } = draft;
+  const { id, context, passage, span, pivots, choices, optionCount, source, replaces, touched, ...rest } = draft;
   return {
     question: questionOf(draft),
     options: optionsOf(draft),

@@ -13,6 +13,12 @@ function mapPivots(span: string, pivots: readonly Pivot[], change: Change): Pivo
   }));
 }
 
+function mapMacros({ macros }: Pick<Task, "macros">, change: Change): Pick<Task, "macros"> {
+  return macros
+    ? { macros: Object.fromEntries(Object.entries(macros).map(([name, body]) => [change(name), change(body)])) }
+    : {};
+}
+
 /** Changes every text of a task, so that nothing lingers among its spares or in the judge's notes. */
 export function mapText(task: Task, change: Change): Task {
   const { context, spares, pivots, source, judgement } = task;
@@ -20,6 +26,7 @@ export function mapText(task: Task, change: Change): Task {
     ...task,
     question: task.question.split(MASK).map(change).join(MASK),
     options: task.options.map(change),
+    ...mapMacros(task, change),
     ...(context !== undefined && { context: change(context) }),
     ...(spares && { spares: spares.map(change) }),
     ...(pivots && { pivots: mapPivots(rightOption(task) ?? "", pivots, change) }),
@@ -56,6 +63,7 @@ export function mapDraftText(draft: Draft, change: Change): Draft {
     ...draft,
     passage: pieces.join(""),
     context: change(draft.context),
+    ...mapMacros(draft, change),
     pivots,
     verbatim: draft.verbatim && pieces.join("") === passage,
     ...(span && { span: { start: offsetOf(1), end: offsetOf(pieces.length - 1) } }),

@@ -3,15 +3,27 @@ import { answerIndex, MASK, type Task } from "./row";
 
 const INSTRUCTION = /\b(?:replaced|masked|missing|hidden|removed|marked|fills?|choose|select|which|option)\b/i;
 
+/** Where a question made elsewhere lists its options under their letters, if it does. */
+export function ownOptionList({
+  question,
+  version,
+  options,
+}: Pick<Task, "question" | "version" | "options">): number | undefined {
+  if (version !== undefined || options.length === 0) return undefined;
+  const start = [...question.matchAll(/^[*( ]*A[.):]/gm)].findLast(({ index }) =>
+    options.every((option) => question.includes(option.trim(), index)),
+  );
+  return start?.index;
+}
+
 /**
  * A question made elsewhere may open or close with its own instructions, which name the mask without being a gap.
- * `body` is the question without such lines.
+ * `body` is the question without such lines, and without any list of the options.
  */
-export function splitFraming({ question, version }: Pick<Task, "question" | "version">): {
-  framing: string;
-  body: string;
-} {
-  if (version !== undefined || question.split(MASK).length <= 2) return { framing: "", body: question };
+export function splitFraming(task: Pick<Task, "question" | "version" | "options">): { framing: string; body: string } {
+  const list = ownOptionList(task);
+  const question = list === undefined ? task.question : task.question.slice(0, list).trimEnd();
+  if (task.version !== undefined || question.split(MASK).length <= 2) return { framing: "", body: question };
   const lines = question.split("\n");
   const framing: string[] = [];
   for (const index of [

@@ -1,5 +1,5 @@
 import type { Domain } from "./domain";
-import { splitFraming } from "./question";
+import { ownOptionList, splitFraming } from "./question";
 import { letterOf, MASK, type Task } from "./row";
 
 const FRAMING: Record<Domain, string> = {
@@ -29,5 +29,6 @@ export function promptWithoutPassage(task: Pick<Task, "options">): string {
 /** The exact text that the student model is given, in training and in measurement. */
 export function studentPrompt(task: Pick<Task, "question" | "options" | "domain" | "version">): string {
   const framing = splitFraming(task).framing ? [] : [FRAMING[task.domain ?? "general"]];
-  return [...framing, task.question, "Options:", listOptions(task.options), ANSWER_FORMAT].join("\n\n");
+  const options = ownOptionList(task) === undefined ? ["Options:", listOptions(task.options)] : [];
+  return [...framing, task.question, ...options, ANSWER_FORMAT].join("\n\n");
 }

@@ -69,7 +69,13 @@ export async function planBatch(files: readonly string[], dataset: Dataset, opti
         else if (passageHashes.has(hash) || draft || (outcome && outcome !== "failed")) {
           plan.doneCount++;
           if (draft) plan.drafted.push(draft);
-        } else plan.waiting.push(startDraft(dataset, found, options, seedFor(hash, options.seed)));
+        } else {
+          // An id that comes from the passage lets two runs see that they have made the same draft.
+          plan.waiting.push({
+            ...startDraft(dataset, found, options, seedFor(hash, options.seed)),
+            id: `passage-${hash}`,
+          });
+        }
       }
     } catch (error) {
       if (!(error instanceof GooseError)) throw error;

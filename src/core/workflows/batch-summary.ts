@@ -23,6 +23,7 @@ export function accountFor(
     [counts.accepted, "accepted"],
     [counts.drafted, "kept as drafts"],
     [plan.doneCount - resumed, "done earlier"],
+    [counts["done elsewhere"], "done meanwhile by a person or another run"],
     [plan.otherShardCount, "left to other shards"],
     ...[...plan.skipped].map(([reason, count]): [number, string] => [
       count,

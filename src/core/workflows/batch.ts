@@ -38,9 +38,9 @@ export async function runBatch(
   const meter = { tokens: 0 };
   // Drafts are balanced too, since most of them will become tasks.
   const pipeline = new Pipeline(dataset, options, await dataset.tally(await openDrafts(dataset)), meter);
-  const counts = { accepted: 0, drafted: 0, "no reasoning": 0, "too easy": 0, failed: 0 };
+  const counts = { accepted: 0, drafted: 0, "no reasoning": 0, "too easy": 0, failed: 0, "done elsewhere": 0 };
   const hasStages = options.accept || options.judge !== undefined || options.student !== undefined;
-  const earlier = hasStages ? plan.drafted.filter((draft) => draft.recipe !== BY_HAND) : [];
+  const earlier = hasStages ? plan.drafted.filter((draft) => draft.recipe !== BY_HAND && !draft.touched) : [];
   const started = Date.now();
   let room = (options.limit ?? Infinity) - plan.existing;
   let [next, resumed, fresh, running] = [0, 0, 0, 0];
@@ -60,7 +60,8 @@ export async function runBatch(
     for (let bare; room > 0 && !signal.aborted && (bare = plan.waiting[next]);) {
       [next, room, running] = [next + 1, room - 1, running + 1];
       const result = await pipeline.make(bare, signal);
-      if (!result.draft.span || result.outcome === "too easy") room++;
+      // A passage that gave neither a task nor a draft frees its place under the limit.
+      if (result.outcome === "too easy" || (!result.draft.span && result.outcome !== "done elsewhere")) room++;
       [fresh, running] = [fresh + 1, running - 1];
       record(result);
     }

@@ -9,6 +9,7 @@ import type { Task } from "../task/row";
 import { SOURCE_CHANGED, Sources } from "./sources";
 
 export const NOT_A_TASK = "not-a-task";
+const LISTED_NAME = "listed-name";
 
 /** Of every rule that can have a finding on a task. */
 export const RULE_NAMES = [
@@ -17,6 +18,7 @@ export const RULE_NAMES = [
   DUPLICATE_TASK,
   NEAR_DUPLICATE,
   SOURCE_CHANGED,
+  LISTED_NAME,
 ];
 
 const LONGEST_TURN_MS = 20;
@@ -45,10 +47,23 @@ export async function* checkRows(
       continue;
     }
     audit.add(task);
-    const inContext = [...repeats.check(task, line), (await sources.check(task)) ?? []].flat();
+    const inContext = [
+      ...repeats.check(task, line),
+      (await sources.check(task)) ?? [],
+      listedName(task, dataset) ?? [],
+    ].flat();
     yield { line, task, findings: [...checkTask(task), ...inContext.filter((finding) => !isDismissed(task, finding))] };
     if (Date.now() - turnStarted < LONGEST_TURN_MS) continue;
     await yieldToOthers();
     turnStarted = Date.now();
   }
+}
+
+function listedName(task: Task, dataset: Dataset): Finding | undefined {
+  const { replacements } = dataset.rulesOfSource(task.source?.path);
+  if (replacements.isEmpty || [task.question, ...task.options].every((text) => replacements.apply(text) === text))
+    return undefined;
+  const message =
+    "It holds a name that has since been listed for replacement. Preview the task and save it to replace it here too.";
+  return { rule: LISTED_NAME, severity: "warning", message };
 }

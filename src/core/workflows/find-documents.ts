@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { basename, isAbsolute, join, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { formatOfPath, isReadable } from "../documents/formats";
 import { filesPulledIn, isWithin } from "../documents/latex-project";
 
@@ -7,9 +8,16 @@ export const isDatasetName = (path: string): boolean => /\.goose\.jsonl$/i.test(
 
 /** Hidden folders, installed packages, and the journals beside a dataset. */
 const isPrivateFolder = (name: string): boolean => /^(?:\.[^.]|node_modules$|__MACOSX$)|\.work$/.test(name);
+/** An export or a job's folder, whose tasks would come back with their answers. */
+const isOurOutput = (folder: string): boolean =>
+  ["train.jsonl", "reward.py"].every((name) => existsSync(join(folder, name)));
 /** Word keeps a lock file named "~$…" beside an open document. */
 const isWanted = (path: string): boolean =>
-  isReadable(path) && !isDatasetName(path) && !/^(?:\.|~\$)/.test(basename(path));
+  isReadable(path) &&
+  !isDatasetName(path) &&
+  !/\.report\.html$/i.test(path) &&
+  !isOurOutput(dirname(path)) &&
+  !/^(?:\.|~\$)/.test(basename(path));
 const inReadingOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /**

@@ -60,7 +60,7 @@ export async function judgeDataset(dataset: Dataset, run: JudgeRun): Promise<Jud
     if (!patch) {
       const judged = toTask(
         await judgeDraft(
-          { model: guarded(run.judge, dataset), seed: freshSeed(), signal, onWait: run.onWait },
+          { model: guarded(run.judge, dataset, task), seed: freshSeed(), signal, onWait: run.onWait },
           reopen(task),
           sources,
         ),

@@ -26,7 +26,7 @@ export interface MeasureOptions {
   sampling: Measurement["sampling"];
   concurrency: number;
   onWait?: (reason: string) => void;
-  onRollout?: () => void;
+  onRollout?: (failure?: Error) => void;
 }
 
 const trialsOf = (dataset: Dataset): Journal<Trial> => dataset.journal("rollouts", trialSchema);
@@ -82,7 +82,7 @@ export class Examiner {
     const trial = startTrial(task, plan, (await journal.all()).get(key) ?? fromRow);
     const askedBefore = trial.asked;
     const runner: Runner = {
-      model: guarded(model, this.dataset),
+      model: guarded(model, this.dataset, task),
       limit: this.limit,
       signal,
       onWait,
@@ -99,7 +99,7 @@ export class Examiner {
   }
 
   private note(failure?: Error): void {
-    this.options.onRollout?.();
+    this.options.onRollout?.(failure);
     this.failuresInARow = failure ? this.failuresInARow + 1 : 0;
     if (failure && this.failuresInARow >= MAX_FAILURES_IN_A_ROW) {
       throw new GooseError(`Stopped after ${MAX_FAILURES_IN_A_ROW} failed rollouts in a row. ${failure.message}`);

@@ -45,6 +45,7 @@ function rebased(source: Source, input: Dataset, target: Dataset): Source {
 
 async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
   const coveredBefore = new Set((await target.index()).passageHashes);
+  const outcomes = await target.outcomes.all();
   let lines: string[] = [];
   const flush = async (): Promise<void> => {
     const added = await target.addLines(lines);
@@ -60,7 +61,9 @@ async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary)
       if (problem) summary.broken.push(`${input.path}:${number}: ${problem}`);
       if (!task) continue;
       // Two runs on one passage give different rows, of which only a person's is wanted twice.
-      if (task.accepted?.by === "rule" && coveredBefore.has(task.source?.hash ?? "")) summary.duplicates++;
+      const hash = task.source?.hash ?? "";
+      if ((task.accepted?.by === "rule" && coveredBefore.has(hash)) || outcomes.get(hash)?.outcome === "rejected")
+        summary.duplicates++;
       else
         lines.push(
           task.source?.path

@@ -1,5 +1,4 @@
 import { type Dataset, DuplicateError } from "../dataset/dataset";
-import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
 import type { Session } from "../models/structured/ask";
 import { type Meter, metered } from "../models/wrappers";
@@ -31,7 +30,7 @@ export interface PipelineOptions extends AuthoringSettings {
 
 export interface PassageResult {
   draft: Draft;
-  outcome: "accepted" | "drafted" | "no reasoning" | "too easy" | "failed";
+  outcome: "accepted" | "drafted" | "no reasoning" | "too easy" | "failed" | "done elsewhere";
   cause?: string;
 }
 
@@ -57,6 +56,7 @@ export class Pipeline {
   }
 
   async make(bare: Draft, signal: AbortSignal): Promise<PassageResult> {
+    if (!(await this.isOpen(bare, await this.dataset.drafts.all()))) return { draft: bare, outcome: "done elsewhere" };
     const session = this.session(this.author, bare, signal);
     let proposed: Draft | undefined;
     try {
@@ -73,7 +73,8 @@ export class Pipeline {
     }
     const draft = recompose(proposed, this.tally);
     this.tally.add(toTask(draft));
-    await this.dataset.drafts.set(draft.id, draft);
+    const isOurs = await this.dataset.drafts.setAll([[draft.id, draft]], (drafts) => this.isOpen(draft, drafts));
+    if (!isOurs) return { draft, outcome: "done elsewhere" };
     await this.dataset.outcomes.delete(draft.source.hash ?? "");
     return this.finish(draft, signal);
   }
@@ -84,10 +85,7 @@ export class Pipeline {
     try {
       let objection = firstError(toTask(draft))?.message;
       if (!objection && this.judge && !currentJudgement(toTask(draft))) {
-        draft = await this.advance(
-          draft,
-          await judgeDraft(this.session(this.judge, draft, signal), draft, this.sources),
-        );
+        draft = await this.advance(await judgeDraft(this.session(this.judge, draft, signal), draft, this.sources));
       }
       objection ??= checkTask(toTask(draft), [badDistractor, doubtfulKey])[0]?.message;
       if (objection) return { draft, outcome: "drafted", cause: objection };
@@ -95,7 +93,7 @@ export class Pipeline {
       if (this.examiner) {
         const task = toTask(draft);
         await this.examiner.measure(task, false, signal);
-        draft = await this.advance(draft, { ...draft, measurements: task.measurements });
+        draft = await this.advance({ ...draft, measurements: task.measurements });
         const measurement = measurementOf(task, "student");
         if (measurement?.failed)
           return { draft, outcome: "failed", cause: "The student's server failed. The draft is kept." };
@@ -103,32 +101,34 @@ export class Pipeline {
           return await this.dropAsEasy(draft, measurement.model);
       }
       if (!this.options.accept) return { draft, outcome: "drafted" };
-      await this.assertUntouched(draft);
+      if (!isUntouched((await this.dataset.drafts.all()).get(draft.id))) throw new TakenOver();
       await accept(this.dataset, draft, "rule");
       return { draft, outcome: "accepted" };
     } catch (error) {
-      if (error instanceof DuplicateError || error instanceof TakenOver)
-        return { draft, outcome: "drafted", cause: error.message };
+      if (error instanceof TakenOver) return { draft, outcome: "done elsewhere" };
+      if (error instanceof DuplicateError) return { draft, outcome: "drafted", cause: error.message };
       if (concernsOneTask(error)) return { draft, outcome: "failed", cause: `${error.message} The draft is kept.` };
       throw error;
     }
   }
 
   private session(model: ChatModel, draft: Draft, signal: AbortSignal): Session {
-    return { model: guarded(model, this.dataset), seed: draft.seed, signal, onWait: this.options.onWait };
+    return { model: guarded(model, this.dataset, draft), seed: draft.seed, signal, onWait: this.options.onWait };
   }
 
-  private async advance(before: Draft, after: Draft): Promise<Draft> {
-    await this.assertUntouched(before);
-    await this.dataset.drafts.set(after.id, after);
-    return after;
+  /** Whether a passage still wants a draft. Another batch may have had it since the plan was made. */
+  private async isOpen({ id, source: { hash = "" } }: Draft, drafts: ReadonlyMap<string, Draft>): Promise<boolean> {
+    if (drafts.has(id)) return false;
+    const { ids, passageHashes } = await this.dataset.index();
+    return (
+      !ids.has(id) && !passageHashes.has(hash) && (await this.dataset.outcomes.all()).get(hash)?.outcome !== "rejected"
+    );
   }
 
-  /** Review can start while the batch runs, and a person's edit or decision outranks any stage. */
-  private async assertUntouched(draft: Draft): Promise<void> {
-    const stored = (await this.dataset.drafts.all()).get(draft.id);
-    if (!stored || promptHash(toTask(stored)) !== promptHash(toTask(draft)))
-      throw new TakenOver("A person has taken it over.");
+  private async advance(draft: Draft): Promise<Draft> {
+    if (await this.dataset.drafts.setAll([[draft.id, draft]], (drafts) => isUntouched(drafts.get(draft.id))))
+      return draft;
+    throw new TakenOver();
   }
 
   private async dropAsEasy(draft: Draft, student: string): Promise<PassageResult> {
@@ -141,5 +141,8 @@ export class Pipeline {
     return this.dataset.outcomes.set(source.hash ?? "", { outcome, reason, path: source.path });
   }
 }
+
+/** Review can start while the batch runs, and a person's edit or decision outranks any stage. */
+const isUntouched = (stored: Draft | undefined): boolean => stored !== undefined && !stored.touched;
 
 class TakenOver extends Error {}

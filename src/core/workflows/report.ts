@@ -14,7 +14,7 @@ export async function makeReport(
   const survey = new Survey();
   for await (const row of checkRows(readRows(dataset.path), dataset, survey.audit)) {
     options.signal?.throwIfAborted();
-    survey.add(row);
+    survey.add(row, dataset.rulesOfSource(row.task?.source?.path).replacements.apply);
   }
   return reportPage(survey, basename(dataset.path), options.linkTo);
 }

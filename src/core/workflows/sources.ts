@@ -40,7 +40,7 @@ export class Sources {
     const reading = task.source?.path && task.verbatim ? await this.read(task.source.path) : "gone";
     if (typeof reading === "string") return undefined;
     const found = findPassage(reading, originalPassage(task)?.passage ?? "", task.source?.start);
-    const { replacements } = this.dataset.rules(this.dataset.documentPath(task.source?.path ?? ""));
+    const { replacements } = this.dataset.rulesOfSource(task.source?.path);
     // Replaced before it is cut, so that the cut cannot leave half a name.
     const sequel = found && replacements.apply(reading.text.slice(found.end, found.end + 2 * SEQUEL_LENGTH));
     return sequel?.slice(0, SEQUEL_LENGTH).trim().toWellFormed();

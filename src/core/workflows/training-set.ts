@@ -8,6 +8,7 @@ import { GooseError } from "../errors";
 import { shortHash } from "../hash";
 import { checkTask, TASK_RULES } from "../quality/check-task";
 import { isTooEasy } from "../quality/difficulty";
+import { badDistractor, doubtfulKey } from "../quality/rules/judge-objects";
 import { SetAudit } from "../quality/set-audit";
 import { type Finding, isError } from "../task/finding";
 import { contentOf } from "../task/question";
@@ -67,12 +68,12 @@ export async function selectTrainingSet(dataset: Dataset, options: SelectionOpti
   if (validationShare !== undefined && !(validationShare >= 0 && validationShare <= 0.5)) {
     throw new GooseError("The validation share must be a number from 0 to 0.5.");
   }
-  const { replacements } = dataset.rules();
   /** Every task passes through here before it is checked, and again as it leaves. */
-  const outgoing = (task: Task): Task => replacements.applyToTask({ ...task, id: idOf(task) });
+  const outgoing = (task: Task): Task =>
+    dataset.rulesOfSource(task.source?.path).replacements.applyToTask({ ...task, id: idOf(task) });
 
   const snapshot = new Snapshot(dataset.path, options.signal);
-  const { lines, footprints, leftOut, secrets, ...rest } = await survey(snapshot, outgoing, options);
+  const { lines, footprints, leftOut, secrets, objectedTo, ...rest } = await survey(snapshot, outgoing, options);
   if (lines.length === 0) throw nothingToTrainOn(dataset, leftOut);
 
   const { splits, unit } = await assignSplits(dataset.workFolder, footprints, snapshot.tasksAt(lines), validationShare);
@@ -91,7 +92,13 @@ export async function selectTrainingSet(dataset: Dataset, options: SelectionOpti
     leftOut,
     secrets: secrets.filter(({ line }) => !bridges.has(line)),
     ...rest,
-    warnings: [...splitWarnings(counts, validationShare), ...rest.findings.map(({ message }) => message)],
+    warnings: [
+      ...splitWarnings(counts, validationShare),
+      ...(objectedTo > 0
+        ? [`The judge objects to ${plural(objectedTo, "task")} among these. Run the checks to see which.`]
+        : []),
+      ...rest.findings.map(({ message }) => message),
+    ],
   };
 }
 
@@ -102,10 +109,19 @@ interface Survey extends Pick<TrainingSet, "leftOut" | "sources" | "secrets" | "
   /** Of the tasks that may leave, with a footprint for each. */
   lines: number[];
   footprints: Footprint[];
+  objectedTo: number;
 }
 
 async function survey(snapshot: Snapshot, outgoing: (task: Task) => Task, options: SelectionOptions): Promise<Survey> {
-  const result: Survey = { lines: [], footprints: [], leftOut: [], sources: [], secrets: [], findings: [] };
+  const result: Survey = {
+    lines: [],
+    footprints: [],
+    objectedTo: 0,
+    leftOut: [],
+    sources: [],
+    secrets: [],
+    findings: [],
+  };
   const sources = new Set<string>();
   const audit = new SetAudit();
   const lineOfContent = new Map<string, number>();
@@ -132,6 +148,7 @@ async function survey(snapshot: Snapshot, outgoing: (task: Task) => Task, option
     result.footprints.push(footprintOf(stored, id));
     for (const { rule, message } of findings) if (rule === SECRET_RULE) result.secrets.push({ line, message });
     if (stored.source?.path) sources.add(stored.source.path);
+    if (checkTask(stored, [badDistractor, doubtfulKey]).length > 0) result.objectedTo++;
     audit.add(task);
   }
   return { ...result, sources: [...sources], findings: audit.findings() };

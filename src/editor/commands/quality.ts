@@ -7,7 +7,7 @@ import { GooseError } from "../../core/errors";
 import { describeJudging, judgeDataset } from "../../core/workflows/judge";
 import { measureDataset } from "../../core/workflows/measure";
 import { makeReport } from "../../core/workflows/report";
-import { reopen } from "../../core/workflows/review";
+import { resume } from "../../core/workflows/review";
 import { assertSaved } from "../datasets";
 import { runCommand, tell } from "../errors";
 import { DraftSession } from "../panel/draft-session";
@@ -73,7 +73,12 @@ export async function measureCommand(services: Services, target: unknown): Promi
     teacher: picked.includes(teacher) ? options.teacher : undefined,
   };
   await runOver(dataset, "Measuring", async (run) => {
-    const { summary, stoppedBy } = await measureDataset(dataset, { ...options, ...extras, ...run });
+    const { summary, stoppedBy } = await measureDataset(dataset, {
+      ...options,
+      ...extras,
+      ...run,
+      onRollout: (failure) => failure && services.log.warn(failure.message),
+    });
     return { text: summary.describe().join(" "), stoppedBy };
   });
 }
@@ -128,7 +133,8 @@ export async function previewTask(services: Services, panel: TaskPanel, path: un
   const open = vscode.workspace.textDocuments.find(({ fileName }) => fileName === file);
   const row = open ? rowAt(open, number - 1) : await rowOnDisk(file, number);
   if (!row?.task) throw new GooseError(`Line ${number} is not a task: ${row?.problem ?? "it is empty"}.`);
-  panel.show(new DraftSession(services, services.datasets.at(file), reopen(row.task)));
+  const dataset = services.datasets.at(file);
+  panel.show(new DraftSession(services, dataset, await resume(dataset, row.task)));
 }
 
 async function rowOnDisk(path: string, line: number): Promise<Row | undefined> {

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { plural } from "../../core/task/text";
+import { acceptAll, removeSource } from "../../core/workflows/bulk-review";
 import { ANY_FINDING, collect, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
 import { RULE_NAMES } from "../../core/workflows/check";
-import { acceptAll, reject, removeSource, reopen, undoAcceptAll, undoReject } from "../../core/workflows/review";
+import { openDrafts, reject, reopen, resume, type Undo } from "../../core/workflows/review";
 import { assertSaved } from "../datasets";
 import { runCommand, tell } from "../errors";
 import { DraftSession } from "../panel/draft-session";
@@ -32,8 +33,8 @@ export class ReviewCommands {
     if (!(target instanceof TaskNode)) return;
     const { dataset, task, draft } = target;
     // The row in the view may be older than an edit in the panel.
-    const current = (await dataset.drafts.all()).get(draft?.id ?? task.id ?? "");
-    await this.panel.showWithSource(new DraftSession(this.services, dataset, current ?? reopen(task)));
+    const current = draft ? (await openDrafts(dataset)).find(({ id }) => id === draft.id) : await resume(dataset, task);
+    if (current) await this.panel.showWithSource(new DraftSession(this.services, dataset, current));
   }
 
   async search(): Promise<void> {
@@ -62,10 +63,8 @@ export class ReviewCommands {
       "These are the drafts that match the view's filter. Their rows will say that a rule accepted them. Drafts with an error stay.";
     const question = `Accept ${plural(drafts.length, "draft")} unread?`;
     if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Accept All"))) return;
-    const accepted = await acceptAll(dataset, drafts);
-    this.done(`Accepted ${accepted.length} of ${plural(drafts.length, "draft")}.`, () =>
-      undoAcceptAll(dataset, accepted),
-    );
+    const { count, undo } = await acceptAll(dataset, new Set(drafts.map(({ id }) => id)));
+    this.done(`Accepted ${count} of ${plural(drafts.length, "draft")}.`, undo);
   }
 
   async remove(target: unknown): Promise<void> {
@@ -73,12 +72,13 @@ export class ReviewCommands {
     const { dataset } = target;
     assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.remove", target));
     if (target instanceof TaskNode) {
-      const draft = target.draft ?? reopen(target.task);
-      // For an edit of an accepted task, it is the edit that goes.
-      const removed = target.draft?.replaces
-        ? await dataset.drafts.delete(draft.id).then(() => [])
-        : await reject(dataset, draft);
-      return this.done(`Removed the ${target.draft ? "draft" : "task"}.`, () => undoReject(dataset, draft, removed));
+      const { draft, task } = target;
+      if (!draft?.replaces)
+        return this.done(`Removed the ${draft ? "draft" : "task"}.`, await reject(dataset, draft ?? reopen(task)));
+      await dataset.drafts.delete(draft.id);
+      return this.done("Dropped the edit. The accepted task stays as it was.", () =>
+        dataset.drafts.set(draft.id, draft),
+      );
     }
     const name = target.source || "no source";
     if (
@@ -92,7 +92,7 @@ export class ReviewCommands {
     return { ...this.view.filter, source: target instanceof SourceNode ? target.source : undefined };
   }
 
-  private done(message: string, undo: () => Promise<void>): void {
+  private done(message: string, undo: Undo): void {
     const { datasets } = this.services;
     datasets.changed();
     tell(message, { label: "Undo", run: () => undo().then(() => datasets.changed()) });

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import { RULES_FILE } from "../../core/dataset/workspace-rules";
 import { codeOf } from "../../core/errors";
-import { creditOf, refreshCredit } from "../../core/workflows/review";
+import { refreshCredit } from "../../core/workflows/bulk-review";
 import { assertSaved } from "../datasets";
 import { runCommand, tell } from "../errors";
 import { SourceNode } from "../review/tasks-view";
@@ -40,7 +40,7 @@ export async function setLicence(services: Services, target: unknown): Promise<v
   if (!(target instanceof SourceNode)) return;
   const { dataset, source } = target;
   assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.setLicence", target));
-  const known = creditOf(dataset, source);
+  const known = dataset.rulesOfSource(source).credit;
   const ask = (title: string, value: string | undefined, placeHolder: string): Thenable<string | undefined> =>
     vscode.window.showInputBox({
       title,

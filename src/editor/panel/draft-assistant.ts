@@ -101,7 +101,7 @@ export class DraftAssistant {
       // In the status bar, since a notification would cover the panel's own Cancel button.
       await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: label }, async () =>
         work({
-          model: guarded(await services.model(role), owner.dataset, owner.source.path),
+          model: guarded(await services.model(role), owner.dataset, owner.draft),
           seed: freshSeed(),
           signal,
           onFound(span, pivots) {

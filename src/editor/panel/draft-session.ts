@@ -8,7 +8,7 @@ import { mapDraftText } from "../../core/task/map-text";
 import type { Range } from "../../core/task/range";
 import { easier } from "../../core/workflows/propose";
 import { resultsOf } from "../../core/workflows/results";
-import { accept, reject, undoAccept, undoReject } from "../../core/workflows/review";
+import { accept, reject, type Undo } from "../../core/workflows/review";
 import type { Action, PanelState, SelectionUse } from "../../protocol";
 import { assertSaved } from "../datasets";
 import { explainError, type Remedy } from "../errors";
@@ -30,18 +30,18 @@ export class DraftSession {
   private readonly history: DraftHistory;
   private readonly assistant: DraftAssistant;
   private results: PanelState["results"];
-  private removedLines: string[] = [];
+  private undoDecision?: Undo;
   private taskCount = 0;
   private queue: Promise<void>;
 
   constructor(
     private readonly services: Services,
     readonly dataset: Dataset,
-    private readonly original: Draft,
+    draft: Draft,
     documentUri?: vscode.Uri,
   ) {
-    this.history = new DraftHistory(original);
-    this.source = new DraftSource(dataset, original, documentUri);
+    this.history = new DraftHistory(draft);
+    this.source = new DraftSource(dataset, draft, documentUri);
     this.assistant = new DraftAssistant(services, this);
     // Loads what was measured and judged before.
     this.queue = this.attempt(() => Promise.resolve());
@@ -94,7 +94,7 @@ export class DraftSession {
 
   async save(changed: Draft, edit?: Edit): Promise<void> {
     if (changed === this.draft) return;
-    const draft = mapDraftText(changed, this.source.replacements.apply);
+    const draft = mapDraftText({ ...changed, touched: true }, this.source.replacements.apply);
     try {
       await this.dataset.drafts.set(draft.id, draft);
     } finally {
@@ -173,7 +173,7 @@ export class DraftSession {
 
   private async accept(): Promise<void> {
     this.assertSaved("Accept", "accept");
-    await accept(this.dataset, this.source.reposition(this.draft), "person");
+    this.undoDecision = await accept(this.dataset, this.source.reposition(this.draft), "person");
     const { taskCount, brokenLines } = await this.dataset.index();
     this.status = "accepted";
     this.taskCount = taskCount;
@@ -184,16 +184,16 @@ export class DraftSession {
 
   private async discard(): Promise<void> {
     if (this.draft.replaces) this.assertSaved("Remove", "discard");
-    this.removedLines = await reject(this.dataset, this.draft);
+    this.undoDecision = await reject(this.dataset, this.draft);
     this.status = "discarded";
   }
 
   private async undo(): Promise<void> {
-    if (this.status === "accepted" || this.removedLines.length > 0) this.assertSaved("Undo", "undo");
-    if (this.status === "accepted") await undoAccept(this.dataset, this.draft, this.original);
-    else if (this.status === "discarded") await undoReject(this.dataset, this.draft, this.removedLines);
-    else if (this.history.undo()) await this.dataset.drafts.set(this.draft.id, this.draft);
-    this.removedLines = [];
-    this.status = "open";
+    if (this.undoDecision) {
+      if (this.status === "accepted" || this.draft.replaces) this.assertSaved("Undo", "undo");
+      await this.undoDecision();
+      this.undoDecision = undefined;
+      this.status = "open";
+    } else if (this.history.undo()) await this.dataset.drafts.set(this.draft.id, this.draft);
   }
 }

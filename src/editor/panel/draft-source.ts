@@ -16,18 +16,21 @@ import { columnBesidePanel } from "./layout";
 export class DraftSource {
   readonly uri?: vscode.Uri;
 
-  /** As they were when the draft was opened. */
-  readonly replacements: Replacements;
+  private readonly path?: string;
 
-  constructor(dataset: Dataset, { source }: Draft, uri?: vscode.Uri) {
+  constructor(
+    private readonly dataset: Dataset,
+    { source }: Draft,
+    uri?: vscode.Uri,
+  ) {
+    this.path = source.path;
     // A record is one cell of a table, which has no place in a text editor.
-    const hasText = source.path && source.record === undefined;
-    this.uri = uri ?? (hasText ? textUriOf(dataset.documentPath(source.path ?? "")) : undefined);
-    this.replacements = dataset.rules(this.path).replacements;
+    const hasText = this.path && source.record === undefined;
+    this.uri = uri ?? (hasText ? textUriOf(dataset.documentPath(this.path ?? "")) : undefined);
   }
 
-  get path(): string | undefined {
-    return this.uri && pathOnDisk(this.uri);
+  get replacements(): Replacements {
+    return this.dataset.rulesOfSource(this.path).replacements;
   }
 
   get document(): vscode.TextDocument | undefined {
@@ -36,7 +39,13 @@ export class DraftSource {
 
   anchor(draft: Draft): Anchor | undefined {
     const { document } = this;
-    return document && Anchor.find(document, this.replacements, draft.passage, draft.source.start);
+    try {
+      return document && Anchor.find(document, this.replacements, draft.passage, draft.source.start);
+    } catch (error) {
+      // A half-typed rules file costs only the highlights. The next action names it.
+      if (error instanceof GooseError) return undefined;
+      throw error;
+    }
   }
 
   hasChanged(draft: Draft): boolean {
@@ -74,7 +83,8 @@ export class DraftSource {
       const where = use === "context" ? "any document" : "the task's own document";
       throw new GooseError(`Select the ${use} in ${where} first, then try again.`);
     }
-    if (use === "context") return contextFrom(editor, draft);
+    if (use === "context")
+      return contextFrom(editor, draft, this.dataset.rules(pathOnDisk(editor.document.uri)).replacements);
 
     const anchor = this.anchor(draft);
     if (!anchor) {
@@ -87,7 +97,7 @@ export class DraftSource {
   }
 }
 
-function contextFrom({ document, selection }: vscode.TextEditor, draft: Draft): Edit {
+function contextFrom({ document, selection }: vscode.TextEditor, draft: Draft, { apply }: Replacements): Edit {
   const { text, syntax, codeLanguage } = passageFromSelection(
     readOpenDocument(document),
     offsetsOf(document, selection),
@@ -97,5 +107,5 @@ function contextFrom({ document, selection }: vscode.TextEditor, draft: Draft): 
   if (text === draft.passage)
     throw new GooseError("That is the passage itself. Select the text that the student also needs.");
   const addition = syntax === "code" && draft.syntax !== "code" ? `\`\`\`${codeLanguage ?? ""}\n${text}\n\`\`\`` : text;
-  return { kind: "setContext", text: `${draft.context}\n\n${addition}` };
+  return { kind: "setContext", text: `${draft.context}\n\n${apply(addition)}` };
 }

@@ -101,8 +101,11 @@ export class TaskPanel implements vscode.Disposable {
         const stepping = review && from && from === this.session && this.panel && step(review, from);
         if (!stepping) return;
         const next = await stepping;
-        if (next && from === this.session) void this.showWithSource(next, review);
-        else this.refresh();
+        const isDue = next && from === this.session;
+        // Taking the focus from someone who is typing would turn their letters into decisions.
+        if (isDue && this.panel?.active) return void this.showWithSource(next, review);
+        if (isDue) this.follow(next);
+        this.refresh();
       })
       .catch((error: unknown) => showError(error, this.services.log));
     await this.moving;

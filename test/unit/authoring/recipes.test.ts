@@ -146,6 +146,14 @@ describe("the paper's recipe", () => {
     await expect(run(reply)).rejects.toThrow(cause);
   });
 
+  test("letters that the model put before its distractors are taken off", async () => {
+    const draft = await run({
+      removed_content: OPINION.span,
+      distractors: distractors.map((text, n) => `${"ABCDEFGHIJ"[n]}. ${text}`),
+    });
+    expect(draft!.pivots[0].wrong).toEqual(distractors);
+  });
+
   test("empty content means no reasoning", async () => {
     expect(await run({ removed_content: "", distractors: [] })).toBeUndefined();
   });

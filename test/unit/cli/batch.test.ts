@@ -64,6 +64,24 @@ test("running again does what has changed, and does not bring back what was reje
   expect([server.requests.length, (await openDrafts(store)).length]).toEqual([4, 3]);
 });
 
+test("two runs at once make each task once", async () => {
+  const { args, sections, dataset } = await workspace(12);
+  expect((await Promise.all([cli([...args, "--accept"]), cli([...args, "--accept"])])).map(({ code }) => code)).toEqual(
+    [0, 0],
+  );
+  expect([sections(), await openDrafts(new Dataset(dataset))]).toEqual([chapters(12), []]);
+});
+
+test("--accept leaves a draft that a person has worked on", async () => {
+  const { args, sections, dataset } = await workspace(2);
+  await cli(args);
+  const store = new Dataset(dataset);
+  const [draft] = await openDrafts(store);
+  await store.drafts.set(draft.id, { ...draft, touched: true });
+  await cli([...args, "--accept"]);
+  expect([sections().length, (await openDrafts(store)).map(({ id }) => id)]).toEqual([1, [draft.id]]);
+});
+
 test("a server that refuses the run stops it with the cause, and it resumes", async () => {
   let answered = 0;
   const { args, sections } = await workspace(6, (request) =>
@@ -156,7 +174,7 @@ test("listed names reach no request and no stored file, and licences reach the r
   expect((await cli(["check", dataset])).out).not.toContain("is gone");
 });
 
-test("a name that is listed later is kept from models and exports too", async () => {
+test("a name that is listed later is kept from models, exports and reports too", async () => {
   const { folder, args, dataset, server } = await workspace(1, (request) =>
     promptOf(request).includes("Options:") ? "\\boxed{A}" : author(request),
   );
@@ -164,11 +182,17 @@ test("a name that is listed later is kept from models and exports too", async ()
   writeFileSync(join(folder, "golden-goose.json"), '{"replacements": {"landlord": "owner"}} // added later');
   await cli(["measure", dataset, "--server", server.url]);
   await cli(["export", dataset, "--format", "goose-reason", "--out", join(folder, "out")]);
-  const left = JSON.stringify(server.requests.slice(1)) + readFileSync(join(folder, "out", "train.jsonl"), "utf8");
+  const left =
+    JSON.stringify(server.requests.slice(1)) +
+    readFileSync(join(folder, "out", "train.jsonl"), "utf8") +
+    readFileSync((await cli(["report", dataset])).out.trim(), "utf8");
   expect([left.includes("landlord"), left.includes("owner")]).toEqual([false, true]);
+  // Neither the export nor the report is a source.
+  expect((await cli(["extract", folder])).out.trim().split("\n")).toHaveLength(1);
 });
 
 test.each([
+  ["", "it is empty"],
   ['{"replacement": {"a": "b"}}', "replacement"],
   ['{"replacements": {"Acme": "Acme Two"}}', "itself holds a name"],
   ['{"replacements": {\n"Acme" "x"}}', "line 2"],

@@ -16,7 +16,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
 import { collect } from "../../../src/core/workflows/catalogue";
-import { accept, openDrafts, reject, undoAccept, undoReject } from "../../../src/core/workflows/review";
+import { accept, openDrafts, reject } from "../../../src/core/workflows/review";
 import { numberedTask, opinionDraft } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 
@@ -141,6 +141,15 @@ test("the index follows appends and rewrites by other programs", async () => {
   ]);
 });
 
+test.each([
+  ['[{"question": "[MASK]"},', "JSON array"],
+  ['{"a": 1}\r{"a": 2}', "carriage returns"],
+  ['{"question": "[MASK]", "options": ["a", "b"], "answer": 1}', "capital letter"],
+])("the line %j is named for what it is", async (text, cause) => {
+  writeFileSync(path, text);
+  expect(await rowsIn(path)).toMatchObject([{ problem: expect.stringContaining(cause) }]);
+});
+
 test("rows made elsewhere are read, and other lines are named with their cause", async () => {
   const foreign = '{"question":"[MASK]","options":["a","b"],"answer":"A","id":7,"source":"web","domain":"stem"}';
   writeFileSync(
@@ -164,17 +173,17 @@ describe("drafts", () => {
   test("accepting and undoing move a task between the journal and the dataset", async () => {
     const draft = opinionDraft();
     await dataset.drafts.set(draft.id, draft);
-    await accept(dataset, draft, "person");
+    const undo = await accept(dataset, draft, "person");
     expect([ids(), await waiting()]).toEqual([[draft.id], []]);
-    await undoAccept(dataset, draft);
+    await undo();
     expect([ids(), await waiting()]).toEqual([[], [draft]]);
   });
 
   test("a rejection is remembered by passage, until it is undone", async () => {
     const draft = opinionDraft();
-    await reject(dataset, draft);
+    const undo = await reject(dataset, draft);
     expect((await dataset.outcomes.all()).get(draft.source.hash!)).toMatchObject({ outcome: "rejected" });
-    await undoReject(dataset, draft);
+    await undo();
     expect([(await dataset.outcomes.all()).size, await waiting()]).toEqual([0, [draft]]);
   });
 

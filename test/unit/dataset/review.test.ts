@@ -1,5 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { Replacements } from "../../../src/core/dataset/replacements";
@@ -9,17 +9,8 @@ import { applyEdit } from "../../../src/core/task/edits";
 import { mapDraftText } from "../../../src/core/task/map-text";
 import { taskSchema } from "../../../src/core/task/row";
 import { collect, countBySource, matchingDrafts } from "../../../src/core/workflows/catalogue";
-import {
-  accept,
-  acceptAll,
-  openDrafts,
-  reject,
-  removeSource,
-  reopen,
-  undoAccept,
-  undoAcceptAll,
-  undoReject,
-} from "../../../src/core/workflows/review";
+import { acceptAll, removeSource } from "../../../src/core/workflows/bulk-review";
+import { accept, openDrafts, reject, reopen, resume } from "../../../src/core/workflows/review";
 import { measured, numberedTask, opinionDraft } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 
@@ -45,21 +36,23 @@ test("saving an edit keeps the row's place and unknown fields, voids its measure
   for (const task of [row, numberedTask(2)]) await dataset.add(task);
   const original = reopen(rows()[0]);
   const edited = applyEdit(original, { kind: "setContext", text: "New context" }, tally);
-  await accept(dataset, edited, "person");
+  const undo = await accept(dataset, edited, "person");
   expect(rows()).toMatchObject([
     { id: "task-1", context: "New context", mine: row.mine, accepted: { by: "person" } },
     { id: "task-2" },
   ]);
   expect(rows()[0].measurements).toBeUndefined();
-  await undoAccept(dataset, edited, original);
-  expect(rows()[0]).toMatchObject(JSON.parse(JSON.stringify(row)));
+  await undo();
+  expect(rows()[0]).toEqual(JSON.parse(JSON.stringify(row)));
 });
 
 test("a plain row is edited and removed by its content", async () => {
   const line = '{"question": "So [MASK].", "options": ["yes", "no"], "answer": "A", "source": "web"}\n';
   writeFileSync(dataset.path, line);
   const draft = reopen(taskSchema.parse(rows()[0]));
-  await undoReject(dataset, draft, await reject(dataset, draft));
+  await (
+    await reject(dataset, draft)
+  )();
   expect(readFileSync(dataset.path, "utf8")).toBe(line);
   await accept(dataset, applyEdit(draft, { kind: "setOption", option: 1, text: "never" }, tally), "person");
   expect(rows()).toEqual([{ ...JSON.parse(line), options: ["yes", "never"], accepted: expect.anything() }]);
@@ -80,9 +73,10 @@ test("drafts are filtered, accepted in bulk as by a rule, and removed by source;
     ),
   ).toEqual(["BWC", "C", "BW", "W", "C"]);
 
-  await undoAcceptAll(dataset, await acceptAll(dataset, drafts));
+  const ids = new Set(drafts.map(({ id }) => id));
+  await (await acceptAll(dataset, ids)).undo();
   expect([rows().length, (await openDrafts(dataset)).length]).toEqual([0, 3]);
-  await acceptAll(dataset, drafts);
+  await acceptAll(dataset, ids);
   expect(rows().map((row) => row.accepted!.by)).toEqual(["rule", "rule"]);
 
   const counts = [
@@ -100,6 +94,7 @@ test.each([
   ["Anne, Annette and Joanne", "Y, Annette and Joanne"],
   ["Anne Bell met Anne", "Z met Y"],
   ["这是张三的案子", "这是某人的案子"],
+  ["**Anne** Bell and **Anne** **Bell**", "**Z** and **Z**"],
   ["a $& b", "a $1 b"],
 ])("replacements in %j", (text, expected) => {
   expect(new Replacements({ "O'Neil": "X", Anne: "Y", "Anne Bell": "Z", 张三: "某人", "$&": "$1" }).apply(text)).toBe(
@@ -116,4 +111,74 @@ test("replacing in a draft keeps the span and pivots on their words", () => {
     options: optionsOf(draft).map(apply),
     verbatim: false,
   });
+});
+
+test("a person's edit or rejection outranks a rule that accepted the draft meanwhile", async () => {
+  const draft = opinionDraft();
+  await accept(dataset, draft, "rule");
+  await accept(dataset, applyEdit(draft, { kind: "setPhrase", pivot: 0, phrase: 0, text: "mended" }, tally), "person");
+  expect(rows().map((row) => [row.pivots![0].wrong[0], row.accepted!.by])).toEqual([["mended", "person"]]);
+  await reject(dataset, draft);
+  expect(rows()).toEqual([]);
+});
+
+test("of two twins, only the one that was opened is removed, and Undo brings it back", async () => {
+  const twins = ["no", "never"].map((wrong) => ({ question: "So [MASK].", options: ["yes", wrong], answer: "A" }));
+  writeFileSync(dataset.path, twins.map((row) => JSON.stringify(row)).join("\n"));
+  const undo = await reject(dataset, reopen(twins[1]));
+  expect(rows()).toEqual([twins[0]]);
+  await undo();
+  await (
+    await removeSource(dataset, "")
+  )();
+  expect(rows()).toEqual(twins);
+});
+
+test("saving keeps a measurement made since opening, and refuses a row whose options have changed", async () => {
+  const task = numberedTask(1);
+  await dataset.add(task);
+  const edited = applyEdit(reopen(task), { kind: "dismiss", rule: "secret" }, tally);
+  await dataset.drafts.set(edited.id, edited);
+  await dataset.update(() => ({ measurements: measured(task, { right: 3, wrong: 13 }).measurements }));
+  await accept(dataset, await resume(dataset, task), "person");
+  expect(rows()).toMatchObject([{ dismissed: ["secret"], measurements: [{ right: 3 }] }]);
+
+  await dataset.update(({ options }) => ({ options: options.toReversed() }));
+  await expect(accept(dataset, edited, "person")).rejects.toThrow("has changed in the dataset");
+  await expect(reject(dataset, edited)).rejects.toThrow("was not removed");
+  expect([rows().length, (await dataset.outcomes.all()).size]).toEqual([1, 0]);
+});
+
+test.each([
+  "Smith \\& Jones",
+  'M\\"uller',
+  'M{\\"u}ller',
+  "Mu\u0308ller",
+  "Jean–Luc",
+  "Acme\\ Corp",
+  "acme\\_corp",
+  "Acme%20Corp",
+  "AcmeCorp",
+])("a listed name is known as %s", (spelling) => {
+  const replacements = new Replacements({ "Smith & Jones": "X", Müller: "X", "Jean-Luc": "X", "Acme Corp": "X" });
+  expect(replacements.apply(`{${spelling}}`)).toBe("{X}");
+});
+
+test("rules beside the documents apply at acceptance, to macros too, and keep two clients' files apart", async () => {
+  const folder = join(dirname(dataset.path), "clients");
+  mkdirSync(folder);
+  const rules = { replacements: { Acme: "Client", Beta: "Client" }, sources: { "Beta.md": { licence: "private" } } };
+  writeFileSync(join(folder, "golden-goose.json"), JSON.stringify(rules));
+  const files = ["Acme.md", "Beta.md"].map((name) => join(folder, name));
+  for (const file of files) writeFileSync(file, "");
+  const paths = files.map((file) => dataset.sourcePath(file));
+  expect(paths.map((path) => dataset.documentPath(path))).toEqual(files);
+
+  await accept(
+    dataset,
+    opinionDraft({ context: "Beta v. Acme", macros: { "\\client": "Acme" }, source: { path: paths[1] } }),
+    "person",
+  );
+  expect(rows()[0].source!.licence).toBe("private");
+  expect(readFileSync(dataset.path, "utf8")).not.toMatch(/Acme|Beta/);
 });

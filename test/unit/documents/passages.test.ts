@@ -98,3 +98,18 @@ test.each<[Reader, string, string | undefined]>([
 ])("skipReason case %#", (reader, source, reason) =>
   expect(passagesOf(source, reader).map(skipReason)).toEqual([reason]),
 );
+
+test.each([
+  ["No. 12\n\nJane Roe, et al.,\n\nAppellants\nv.\nWidget Co., Inc.,\n\nAppellee", "Jane Roe v. Widget Co."],
+  ["As was held in Roe v. Widget, the term is waived.", undefined],
+])("the case name of %j", (opening, title) => {
+  expect(readText(`${opening}\n\n${prose(10)}`, { reader: "plain" }).title).toBe(title);
+});
+
+test.each([
+  ["Glossary", prose(10), 'No reasoning: the section "Glossary".'],
+  ["Exercises", prose(10), "No reasoning: exercises without solutions."],
+  ["Exercises", `${prose(5)}\n\nSolution: ${prose(5)}`, undefined],
+])("a section headed %s, case %#", (heading, text, reason) => {
+  expect(skipReason(passagesOf(`# ${heading}\n\n${text}`, "markdown")[0])).toBe(reason);
+});

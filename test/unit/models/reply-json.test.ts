@@ -72,3 +72,8 @@ test("a reply that was cut off is not completed by guesswork", () => {
   expect(findJsonObject('{"a": "x", "b": ["one", "tw', "a", "")).toBeUndefined();
   expect(finishedStrings('{"a": "\\frac", "b": {"a": "unfini', "a", "")).toEqual(["\\frac"]);
 });
+
+test("objects in the code of its strings do not hide the reply's own", () => {
+  const reply = { a: "x", b: Array.from({ length: 40 }, () => "return { ok: true, a: { n: 1 } };") };
+  expect(findJsonObject(JSON.stringify(reply), "a", "")).toEqual(reply);
+});

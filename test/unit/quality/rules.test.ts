@@ -10,6 +10,7 @@ import { promptHash } from "../../../src/core/hash";
 import { toTask } from "../../../src/core/task/draft";
 import { rightOption } from "../../../src/core/task/question";
 import type { Task } from "../../../src/core/task/row";
+import { studentPrompt } from "../../../src/core/task/student-prompt";
 import { collect } from "../../../src/core/workflows/catalogue";
 import { checkRows, NOT_A_TASK, RULE_NAMES } from "../../../src/core/workflows/check";
 import { measured, opinionDraft } from "../../support/drafts";
@@ -153,6 +154,7 @@ const reworded = { ...opinion, id: "two", verbatim: false, question: opinion.que
 const otherSpan = { ...SOUND, question: `${opinion.question.replace("[MASK]", rightOption(opinion)!)} [MASK]` };
 
 const FILE_CASES: [rule: string, fires: (Task | string)[], nearMiss: (Task | string)[]][] = [
+  ["listed-name", [asking("Acme says so. [MASK]")], [asking("Acmeist poets say so. [MASK]")]],
   [NOT_A_TASK, [SOUND, '{"question": "[MASK]"}'], [SOUND, "  "]],
   ["repeated-id", [opinion, { ...SOUND, id: "one" }], [opinion, SOUND, asking("Another. [MASK]")]],
   ["duplicate-task", [SOUND, { ...SOUND, options: SOUND.options.toReversed(), answer: "D" }], [opinion, reworded]],
@@ -163,6 +165,7 @@ const FILE_CASES: [rule: string, fires: (Task | string)[], nearMiss: (Task | str
 
 async function rulesInFile(rows: (Task | string)[]) {
   const dataset = new Dataset(join(temporaryFolder(), "tasks.goose.jsonl"));
+  writeFileSync(dataset.documentPath("golden-goose.json"), '{"replacements": {"Acme": "A firm"}}');
   writeFileSync(dataset.documentPath("opinion.txt"), `A new opening.\n\n${sampleText("opinion.txt")}`);
   writeFileSync(dataset.path, rows.map((row) => (typeof row === "string" ? row : JSON.stringify(row))).join("\n"));
   return (await collect(checkRows(readRows(dataset.path), dataset, new SetAudit()))).flatMap(({ findings }) =>
@@ -213,4 +216,10 @@ test.each<[Task, Partial<Task>]>([
   [asking("Ask j.doe@firm.law. [MASK]"), { question: "Ask [removed]. [MASK]", verbatim: false }],
 ])("the first quick fix, case %#", (task, expected) => {
   expect(fixesFor(checkTask(task)[0], task)[0].result).toMatchObject(expected);
+});
+
+test("a question made elsewhere may list its own options", () => {
+  const task = asking(`${SOUND.question}\n\n${SOUND.options.map((option, n) => `${"ABCD"[n]}) ${option}`).join("\n")}`);
+  expect(checkTask(task)).toEqual([]);
+  expect(studentPrompt(task).split(SOUND.options[1])).toHaveLength(2);
 });

@@ -2,20 +2,25 @@ import { jsonrepair } from "jsonrepair";
 import { restoreBackslashes } from "./backslashes";
 
 /** Bounds the work spent on a reply that is prose full of braces. */
-const MAX_OPENINGS = 20;
+const MAX_UNCLOSED = 20;
 
 /**
  * The last JSON object in a reply that has `key`, whatever prose, fence or thinking surrounds it.
  * `source` is the text that the reply is about, which tells LaTeX from escapes.
  */
 export function findJsonObject(reply: string, key: string, source: string): unknown {
-  const openings = [...reply.matchAll(/\{\s*["']?\w+["']?\s*:/g)].slice(-MAX_OPENINGS).reverse();
-  for (const { index } of openings) {
+  let found: unknown;
+  let [readTo, failures] = [0, 0];
+  for (const { index } of reply.matchAll(/\{\s*["']?\w+["']?\s*:/g)) {
+    // Code in an object's strings has braces of its own.
+    if (index < readTo) continue;
     const text = balancedObject(reply, index);
     const value = text?.includes(key) ? parseLeniently(restoreBackslashes(text, source)) : undefined;
-    if (typeof value === "object" && value !== null && key in value) return value;
+    if (typeof value === "object" && value !== null && key in value)
+      [found, readTo] = [value, index + (text?.length ?? 0)];
+    else if (text === undefined && ++failures > MAX_UNCLOSED) break;
   }
-  return undefined;
+  return found;
 }
 
 /** The finished string values of `key` in a reply that may still be arriving. */

@@ -1,5 +1,6 @@
 import { rulesThatSolve } from "../../task/blind-rules";
 import { type Finding, isError } from "../../task/finding";
+import { mapText } from "../../task/map-text";
 import type { Task } from "../../task/row";
 import { currentMeasurements, graded, rolloutsLeft, teacherGapOf, verdictOf } from "../difficulty";
 import { DifficultySummary } from "../difficulty-summary";
@@ -49,14 +50,21 @@ export class Survey {
   readonly solvedBlindly = new Grouping();
   readonly students = new Map<string, StudentSurvey>();
 
-  add({ line, task, findings }: { line: number; task?: Task; findings: Finding[] }): void {
+  /** `conceal` is for all text that the page will show. What is counted is the task as it is stored. */
+  add(
+    { line, task, findings }: { line: number; task?: Task; findings: Finding[] },
+    conceal: (text: string) => string,
+  ): void {
+    const example = { line, task: task && mapText(task, conceal) };
     for (const finding of new Map(findings.map((found) => [found.rule, found])).values()) {
-      (isError(finding) ? this.errors : this.warnings).add(finding.rule, { line, task, note: finding.message });
+      (isError(finding) ? this.errors : this.warnings).add(finding.rule, {
+        ...example,
+        note: conceal(finding.message),
+      });
     }
     if (!task) return;
-    const example = { line, task };
     this.taskCount++;
-    this.sources.add(task.source?.path ?? "No source recorded", example);
+    this.sources.add(conceal(task.source?.path ?? "No source recorded"), example);
     this.domains.add(task.domain ?? "None recorded", example);
     if (!findings.some(isError)) for (const rule of rulesThatSolve(task)) this.solvedBlindly.add(rule, example);
 
