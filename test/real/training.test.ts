@@ -115,3 +115,17 @@ test("a dry run trains without Ray: free replies, LoRA, a blend and the user's o
   expect(warnings.join()).toContain("nothing to learn from");
   expect(existsSync(join(modelFolder!, "adapter_model.safetensors"))).toBe(true);
 });
+
+test("the second update on a rollout is clipped when the first went far", async () => {
+  const [job, models] = [join(temporaryFolder(), "job"), temporaryFolder()];
+  await cli([
+    ...["send", writeRows("tasks.goose.jsonl", shortTasks()), "--dry-run", job, "--base-model", BASE_MODEL],
+    ...["--direct-answers", "--steps", 2, "--group-size", 4, "--tasks-per-rollout", 3, "--learning-rate", 1e-3],
+    ...["--validation-share", 0, "--output-folder", models],
+  ]);
+  const { stdout } = await promisify(execFile)(RIG_PYTHON, [join(job, "launch.py")], {
+    env: { ...process.env, ...OFFLINE_MODELS },
+  });
+  const [first, second] = Array.from(stdout.matchAll(/"clipped": ([\d.]+)/g), ([, share]) => Number(share));
+  expect([first, second > 0]).toEqual([0, true]);
+});

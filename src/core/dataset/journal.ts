@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../json";
 import { FORMAT_VERSION } from "../task/row";
 import { newerFormatError } from "./file-errors";
 import { FileFollower } from "./file-follower";
@@ -77,11 +78,3 @@ export class Journal<Value> {
 }
 
 const toLine = (key: string, value: unknown): string => JSON.stringify({ version: FORMAT_VERSION, key, value });
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}

@@ -25,9 +25,9 @@ export interface CleanDocument {
   /** What could not be read, such as scanned pages, as sentences for the user. */
   warnings?: string[];
   /** Where a range of the clean text stands in the original. */
-  toSource(range: Range): Range;
+  toSource: (range: Range) => Range;
   /** The clean text that a range of the original covers. Empty where it covers only dropped markup. */
-  fromSource(range: Range): Range;
+  fromSource: (range: Range) => Range;
 }
 
 /** A stretch of a clean document: `text` is `document.text.slice(start, end)`. */

@@ -1,7 +1,7 @@
 import type { Task } from "../task/row";
 import { percent, plural } from "../task/text";
 import { graded, measurementOf, passRateOf, teacherGapOf, type Verdict, verdictOf, VERDICTS } from "./difficulty";
-import { type Estimate, estimateShare } from "./statistics";
+import { type Estimate, estimateShare } from "../statistics";
 
 /** A mean of per-task pass rates. Tasks, not rollouts, are the independent trials. */
 class PassRate {

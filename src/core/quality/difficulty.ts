@@ -1,6 +1,6 @@
 import { promptHash } from "../hash";
 import type { Measurement, Role, Task } from "../task/row";
-import { luckOf } from "./statistics";
+import { luckOf } from "../statistics";
 
 export const VERDICTS = ["too easy", "effective", "unsolved", "inconclusive"] as const;
 export type Verdict = (typeof VERDICTS)[number];

@@ -2,7 +2,7 @@ import { BlindTally } from "../task/blind-rules";
 import type { Finding } from "../task/finding";
 import type { Task } from "../task/row";
 import { percent, plural } from "../task/text";
-import { type Estimate, estimateShare, evidenceOverChance } from "./statistics";
+import { type Estimate, estimateShare, evidenceOverChance } from "../statistics";
 
 export const BLIND_RULE = "blind-rule";
 

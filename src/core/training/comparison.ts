@@ -1,7 +1,7 @@
 import { plural } from "../task/text";
 import type { Evaluation } from "./job-log";
 import type { Comparison } from "./run-report";
-import { luckOfSplit, shareWithInterval } from "./statistics";
+import { luckOfSplit, estimateShare } from "../statistics";
 
 const MOST_LUCK = 0.05;
 /** With fewer questions than this, even a gain of ten points usually goes unseen. */
@@ -25,8 +25,8 @@ export function compareEvaluations(evaluations: readonly Evaluation[]): Comparis
       title,
       total: before.total,
       chance: before.chance || undefined,
-      before: shareWithInterval(before.right, before.total),
-      after: after && shareWithInterval(after.right, after.total),
+      before: estimateShare(before.right / before.total, before.total),
+      after: after && estimateShare(after.right / after.total, after.total),
       ...(after && judge(before, after, noun)),
     };
   });
@@ -44,7 +44,7 @@ function judge(before: Evaluation, after: Evaluation, noun: string): Pick<Compar
     ],
   }[outcome];
 
-  if (after.chance && shareWithInterval(after.right, after.total).low <= after.chance) {
+  if (after.chance && estimateShare(after.right / after.total, after.total).low <= after.chance) {
     sentences.push(`It is not clearly above guessing, which scores ${percent(after.chance)}.`);
   }
   const newlyAnswered = (before.unanswered ?? 0) - (after.unanswered ?? 0);
@@ -66,6 +66,9 @@ function isClearChange(before: Evaluation, after: Evaluation): boolean {
   if (after.gained !== undefined && after.lost !== undefined) {
     return luckOfSplit(after.gained, after.lost) < MOST_LUCK;
   }
-  const [first, last] = [shareWithInterval(before.right, before.total), shareWithInterval(after.right, after.total)];
+  const [first, last] = [
+    estimateShare(before.right / before.total, before.total),
+    estimateShare(after.right / after.total, after.total),
+  ];
   return last.low > first.high || last.high < first.low;
 }

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { rootCertificates } from "node:tls";
 import type * as z from "zod";
 import { codeOf, GooseError, messageOf } from "../errors";
-import { parseJson } from "./json";
+import { parseJson } from "../json";
 
 const SILENCE_MS = 60_000;
 const QUOTED_CHARACTERS = 300;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "./json";
+import { parseJson } from "../json";
 
 /** trainer/report.py starts each line that is meant for us with this. */
 const TAG = "[golden-goose] ";

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { GooseError, messageOf } from "../errors";
 import { answerIndex, MASK } from "../task/row";
 import { listOptions, studentPrompt } from "../task/student-prompt";
-import { parseJson } from "./json";
+import { parseJson } from "../json";
 
 const FREE_FORMAT = "Think it through, then end your reply with your final answer in \\boxed{}.";
 const CHOICE_FORMAT = "Think it through, then end your reply with the letter of your choice in \\boxed{}.";

@@ -15,9 +15,10 @@ export type Outcome =
 
 async function read({ kind, bytes }: Order): Promise<Outcome> {
   try {
-    const { toSource, fromSource, ...document } = {
-      ...(await readPackage(kind, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))),
-    };
+    const { toSource, fromSource, ...document } = await readPackage(
+      kind,
+      Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+    );
     return { document };
   } catch (error) {
     return { fault: messageOf(error), isExpected: error instanceof GooseError };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { SetAudit } from "../../../src/core/quality/set-audit";
-import { estimateShare, evidenceOverChance, luckOf } from "../../../src/core/quality/statistics";
+import { estimateShare, evidenceOverChance, luckOf } from "../../../src/core/statistics";
 import { toTask } from "../../../src/core/task/draft";
 import { Random } from "../../../src/core/task/random";
 import { letterOf } from "../../../src/core/task/row";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { compareEvaluations } from "../../../src/core/training/comparison";
 import type { Evaluation } from "../../../src/core/training/job-log";
-import { luckOfSplit, shareWithInterval } from "../../../src/core/training/statistics";
+import { luckOfSplit, estimateShare } from "../../../src/core/statistics";
 
 function compare(total: number, before: Partial<Evaluation>, after: Partial<Evaluation>) {
   const shared = { set: "validation", total, right: 0, chance: 1 / 9 } as const;
@@ -12,12 +12,12 @@ function compare(total: number, before: Partial<Evaluation>, after: Partial<Eval
 }
 
 it("gives Wilson's interval, also at the ends of the scale", () => {
-  expect(shareWithInterval(50, 100)).toEqual({
+  expect(estimateShare(50 / 100, 100)).toEqual({
     value: 0.5,
     low: expect.closeTo(0.4038, 4),
     high: expect.closeTo(0.5962, 4),
   });
-  expect(shareWithInterval(0, 10)).toEqual({ value: 0, low: expect.closeTo(0), high: expect.closeTo(0.2775, 4) });
+  expect(estimateShare(0 / 10, 10)).toEqual({ value: 0, low: expect.closeTo(0), high: expect.closeTo(0.2775, 4) });
 });
 
 it.each([
@@ -53,5 +53,5 @@ it("owns up to a gain that is only the answer format and guessing", () => {
 
 it("gives no verdict before the second evaluation", () => {
   const [comparison] = compareEvaluations([{ set: "questions", when: "before", total: 9, right: 3, chance: 0 }]);
-  expect(comparison).toEqual({ title: "Your own questions", total: 9, before: shareWithInterval(3, 9) });
+  expect(comparison).toEqual({ title: "Your own questions", total: 9, before: estimateShare(3 / 9, 9) });
 });

@@ -1,6 +1,6 @@
 import { rightOption } from "../../task/question";
 import { excerpt } from "../../task/text";
-import type { Estimate } from "../statistics";
+import type { Estimate } from "../../statistics";
 import { type Html, markup } from "./html";
 import type { Example, Group } from "./survey";
 

@@ -41,3 +41,16 @@ export function luckOf(right: number, trials: number, chance: number): number {
   }
   return Math.max(0, 1 - fewer);
 }
+
+/** McNemar's exact test: how often coin tosses would split the changed answers at least this unevenly. */
+export function luckOfSplit(gained: number, lost: number): number {
+  const changed = gained + lost;
+  // In logarithms, because 2 to the power of a thousand questions overflows.
+  let logTerm = -changed * Math.LN2;
+  let tail = 0;
+  for (let k = 0; k <= Math.min(gained, lost); k++) {
+    tail += Math.exp(logTerm);
+    logTerm += Math.log((changed - k) / (k + 1));
+  }
+  return Math.min(1, 2 * tail);
+}
