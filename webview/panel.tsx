@@ -27,6 +27,13 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   const toggle = (wanted: View): void => setView(view === wanted ? "edit" : wanted);
   const locked = busy !== undefined || state.status !== "open";
 
+  // In a review, a long passage must not push the options out of sight.
+  useLayoutEffect(() => {
+    const isBelowFold =
+      (document.querySelector(".pivot, .options")?.getBoundingClientRect().top ?? 0) > innerHeight / 2;
+    if (state.draftsLeft !== undefined && isBelowFold) document.querySelector(".passage .gap")?.scrollIntoView();
+  }, []);
+
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const command = event.ctrlKey || event.metaKey;

@@ -124,6 +124,7 @@ test("select-and-propose works in the PDF's text, and the task knows its page", 
   await ui.button("opinion.pdf p. \\d+").waitFor();
   expect(await ui.panel.locator(".keys").count()).toBe(0);
   await ui.button("Discard").click();
+  await ui.panel.getByText("Discarded.").waitFor();
 });
 
 test("the view filters, accepts in bulk, sets a licence and removes a source", async () => {

@@ -82,7 +82,9 @@ export async function planBatch(files: readonly string[], dataset: Dataset, opti
       plan.unreadable.push({ path, cause: error.message });
     }
   }
-  return { ...plan, waiting: spread(plan.waiting) };
+  // Passages that failed before go last, so that they cannot hold up the new ones.
+  const hasFailed = ({ source }: Draft): number => Number(outcomes.has(source.hash ?? ""));
+  return { ...plan, waiting: spread(plan.waiting).sort((a, b) => hasFailed(a) - hasFailed(b)) };
 }
 
 /** By content, so that machines agree whatever their paths and the order of their files. */

@@ -2,8 +2,8 @@ import * as z from "zod";
 import type { Dataset } from "../dataset/dataset";
 import type { Patch } from "../dataset/row-changes";
 import { promptHash } from "../hash";
-import { type ChatModel, ModelError } from "../models/chat";
-import { type Session, UnusableReplyError } from "../models/structured/ask";
+import type { ChatModel } from "../models/chat";
+import type { Session } from "../models/structured/ask";
 import { inParallel } from "../pool";
 import { judgeAndMend } from "../quality/judge";
 import { currentJudgement } from "../quality/rules/judge-objects";
@@ -11,6 +11,7 @@ import { type Draft, toTask } from "../task/draft";
 import { freshSeed } from "../task/random";
 import { type Judgement, judgementSchema, type Task } from "../task/row";
 import { plural } from "../task/text";
+import { Failures, TOLERATED_TASKS } from "./failures";
 import { guarded } from "./guard";
 import { patchFor, reopen } from "./review";
 import { soundTasks, surveyRows } from "./sound-tasks";
@@ -20,11 +21,6 @@ const patchSchema = z.looseObject({ judgement: judgementSchema });
 
 export async function judgeDraft(session: Session, draft: Draft, sources: Sources): Promise<Draft> {
   return judgeAndMend(session, draft, await sources.sequelOf(toTask(draft)));
-}
-
-/** A failure that the next passage or task may well escape. */
-export function concernsOneTask(error: unknown): error is Error {
-  return error instanceof UnusableReplyError || (error instanceof ModelError && error.fault === "context");
 }
 
 export interface JudgeRun {
@@ -50,6 +46,7 @@ export async function judgeDataset(dataset: Dataset, run: JudgeRun): Promise<Jud
   const sources = new Sources(dataset);
   const summary: JudgeSummary = { counts: { sound: 0, mended: 0, flagged: 0, failed: 0 }, unsound };
   const patches = new Map<string, Patch>();
+  const failures = new Failures(TOLERATED_TASKS);
   let done = 0;
 
   async function judgementOf(task: Task, signal: AbortSignal): Promise<Judgement> {
@@ -77,12 +74,13 @@ export async function judgeDataset(dataset: Dataset, run: JudgeRun): Promise<Jud
   await inParallel(soundTasks(dataset), run.concurrency, run.signal, async (task, signal) => {
     try {
       const { objections, replaced } = await judgementOf(task, signal);
+      failures.succeeded();
       summary.counts[objections.length > 0 ? "flagged" : replaced.length > 0 ? "mended" : "sound"]++;
       run.onProgress?.(++done, hashes.length);
     } catch (error) {
-      if (!concernsOneTask(error)) throw error;
+      const cause = failures.causeOf(error);
       summary.counts.failed++;
-      run.onProgress?.(++done, hashes.length, error.message);
+      run.onProgress?.(++done, hashes.length, cause);
     }
   }).catch((error: unknown) => (summary.stoppedBy = error));
 

@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import type { Dataset } from "../dataset/dataset";
 import type { Journal } from "../dataset/journal";
-import { GooseError } from "../errors";
 import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
 import { inParallel } from "../pool";
@@ -9,13 +8,12 @@ import { currentMeasurements, measurementOf, verdictOf, withMeasurement } from "
 import { DifficultySummary } from "../quality/difficulty-summary";
 import { type Plan, type Runner, runTrial, startTrial, type Trial, trialSchema } from "../quality/rollouts";
 import type { Measurement, Role, Task } from "../task/row";
+import { Failures, TOLERATED_ROLLOUTS } from "./failures";
 import { guarded } from "./guard";
 import { soundTasks, surveyRows } from "./sound-tasks";
 
 const TEACHER_ROLLOUTS = 4;
 const NO_PASSAGE_ROLLOUTS = 8;
-/** A server that fails this often in a row is down, and every further task would only wait for it. */
-const MAX_FAILURES_IN_A_ROW = 12;
 
 export interface MeasureOptions {
   student: ChatModel;
@@ -42,7 +40,7 @@ export async function repliesOf(dataset: Dataset, measurement: Measurement): Pro
 /** Measures tasks against one student. Rollouts are saved as tasks end or are interrupted, and never asked for twice. */
 export class Examiner {
   private readonly limit;
-  private failuresInARow = 0;
+  private readonly failures = new Failures(TOLERATED_ROLLOUTS);
 
   constructor(
     private readonly dataset: Dataset,
@@ -100,10 +98,8 @@ export class Examiner {
 
   private note(failure?: Error): void {
     this.options.onRollout?.(failure);
-    this.failuresInARow = failure ? this.failuresInARow + 1 : 0;
-    if (failure && this.failuresInARow >= MAX_FAILURES_IN_A_ROW) {
-      throw new GooseError(`Stopped after ${MAX_FAILURES_IN_A_ROW} failed rollouts in a row. ${failure.message}`);
-    }
+    if (failure) this.failures.causeOf(failure);
+    else this.failures.succeeded();
   }
 }
 

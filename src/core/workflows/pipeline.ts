@@ -7,8 +7,9 @@ import { measurementOf, verdictOf } from "../quality/difficulty";
 import { badDistractor, currentJudgement, doubtfulKey } from "../quality/rules/judge-objects";
 import type { BlindTally } from "../task/blind-rules";
 import { type Draft, recompose, toTask } from "../task/draft";
+import { Failures, TOLERATED_TASKS } from "./failures";
 import { guarded } from "./guard";
-import { concernsOneTask, judgeDraft } from "./judge";
+import { judgeDraft } from "./judge";
 import { Examiner, type MeasureOptions } from "./measure";
 import { distilled, propose } from "./propose";
 import { accept } from "./review";
@@ -40,6 +41,7 @@ export class Pipeline {
   private readonly judge?: ChatModel;
   private readonly examiner?: Examiner;
   private readonly sources: Sources;
+  private readonly failures = { author: new Failures(TOLERATED_TASKS), judge: new Failures(TOLERATED_TASKS) };
 
   constructor(
     private readonly dataset: Dataset,
@@ -62,10 +64,11 @@ export class Pipeline {
     try {
       const start = this.options.distil ? await distilled(session, bare, this.options) : bare;
       proposed = start && (await propose(session, start, this.options));
+      this.failures.author.succeeded();
     } catch (error) {
-      if (!concernsOneTask(error)) throw error;
-      await this.setOutcome(bare, "failed", error.message);
-      return { draft: bare, outcome: "failed", cause: error.message };
+      const cause = this.failures.author.causeOf(error);
+      await this.setOutcome(bare, "failed", cause);
+      return { draft: bare, outcome: "failed", cause };
     }
     if (!proposed) {
       await this.setOutcome(bare, "skipped", "The model found no reasoning.");
@@ -86,6 +89,7 @@ export class Pipeline {
       let objection = firstError(toTask(draft))?.message;
       if (!objection && this.judge && !currentJudgement(toTask(draft))) {
         draft = await this.advance(await judgeDraft(this.session(this.judge, draft, signal), draft, this.sources));
+        this.failures.judge.succeeded();
       }
       objection ??= checkTask(toTask(draft), [badDistractor, doubtfulKey])[0]?.message;
       if (objection) return { draft, outcome: "drafted", cause: objection };
@@ -107,8 +111,7 @@ export class Pipeline {
     } catch (error) {
       if (error instanceof TakenOver) return { draft, outcome: "done elsewhere" };
       if (error instanceof DuplicateError) return { draft, outcome: "drafted", cause: error.message };
-      if (concernsOneTask(error)) return { draft, outcome: "failed", cause: `${error.message} The draft is kept.` };
-      throw error;
+      return { draft, outcome: "failed", cause: `${this.failures.judge.causeOf(error)} The draft is kept.` };
     }
   }
 

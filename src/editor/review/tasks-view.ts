@@ -10,17 +10,20 @@ import { rightOption } from "../../core/task/question";
 import type { Task } from "../../core/task/row";
 import { excerpt, plural } from "../../core/task/text";
 import {
+  ANY_FINDING,
   collect,
   countBySource,
   type Filter,
   matchingDrafts,
   matchingTasks,
+  NO_FINDING,
   type SourceCount,
 } from "../../core/workflows/catalogue";
 import { Debounced } from "../debounce";
 import type { Services } from "../services";
 
 const MAX_ROWS = 200;
+const FINDINGS_IN_WORDS: Record<string, string> = { [ANY_FINDING]: "a finding", [NO_FINDING]: "no finding" };
 
 export class SourceNode extends vscode.TreeItem {
   readonly source: string;
@@ -129,8 +132,10 @@ export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vsco
 
   private showMessage(): void {
     const { search, finding } = this.filter;
-    const filters = [search && `"${search}"`, finding && `finding: ${finding}`].filter(Boolean).join(", ");
-    this.view.message = [this.activity, filters && `Showing ${filters}.`].filter(Boolean).join(" ") || undefined;
+    const filters = [search && `that mention "${search}"`, finding && `with ${FINDINGS_IN_WORDS[finding] ?? finding}`]
+      .filter(Boolean)
+      .join(", ");
+    this.view.message = [this.activity, filters && `Only tasks ${filters}.`].filter(Boolean).join(" ") || undefined;
   }
 
   private async sources(): Promise<SourceNode[]> {

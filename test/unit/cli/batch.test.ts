@@ -64,6 +64,21 @@ test("running again does what has changed, and does not bring back what was reje
   expect([server.requests.length, (await openDrafts(store)).length]).toEqual([4, 3]);
 });
 
+test("a passage that the server chokes on fails alone, but a server that chokes on all stops the run", async () => {
+  const choke = { status: 400, error: "Unprocessable" };
+  const one = await workspace(6, (request) => (caseIn(request) === 0 ? choke : author(request)));
+  expect(await cli([...one.args, "--accept"])).toMatchObject({
+    code: 2,
+    out: expect.stringMatching(/5 accepted\n +1 failed/),
+  });
+  const all = await workspace(20, () => choke);
+  expect(await cli([...all.args, "--concurrency", 1])).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/4 failed.*\n +16 not tried/),
+    err: expect.stringMatching(/Stopped after 5 failed requests in a row.*Unprocessable/),
+  });
+});
+
 test("two runs at once make each task once", async () => {
   const { args, sections, dataset } = await workspace(12);
   expect((await Promise.all([cli([...args, "--accept"]), cli([...args, "--accept"])])).map(({ code }) => code)).toEqual(
