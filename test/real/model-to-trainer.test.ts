@@ -33,7 +33,7 @@ const FILES = [
   "security/rfc6749.txt",
 ];
 const POSITIONS = [0.25, 0.5, 0.75];
-/** All 30 take a quarter of an hour on two cores, so they are for when GOLDEN_GOOSE_LONG is set. */
+/** All 30 take over ten minutes on two cores, so they are for when GOLDEN_GOOSE_LONG is set. */
 const STRIDE = process.env.GOLDEN_GOOSE_LONG ? 1 : 5;
 const SETTINGS = { recipe: "balanced", optionCount: 9 } as const;
 
