@@ -1,12 +1,18 @@
 import { setMaxListeners } from "node:events";
 
+/** How many at a time: a fixed number, or one that follows what the servers can take. */
+export type Concurrency = number | (() => number);
+
+export const widthOf = (concurrency: Concurrency): number =>
+  typeof concurrency === "number" ? concurrency : concurrency();
+
 /**
  * Works through items, several at a time, without reading ahead. The first error stops the others through the signal
  * that they are given, and is thrown once they have all ended.
  */
 export async function inParallel<T>(
   items: AsyncIterable<T> | Iterable<T>,
-  concurrency: number,
+  concurrency: Concurrency,
   outer: AbortSignal | undefined,
   work: (item: T, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
@@ -25,7 +31,7 @@ export async function inParallel<T>(
           wake();
         });
       running.add(job);
-      if (running.size >= concurrency) await new Promise<void>((resolve) => (wake = resolve));
+      while (running.size >= widthOf(concurrency)) await new Promise<void>((resolve) => (wake = resolve));
     }
   } catch (error) {
     stop.abort(error);

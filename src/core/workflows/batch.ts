@@ -1,5 +1,5 @@
 import type { Dataset } from "../dataset/dataset";
-import { inParallel } from "../pool";
+import { inParallel, widthOf } from "../pool";
 import { BY_HAND, type Draft } from "../task/draft";
 import type { BatchPlan } from "./batch-plan";
 import { type PassageResult, Pipeline, type PipelineOptions } from "./pipeline";
@@ -70,7 +70,7 @@ export async function runBatch(
   let stoppedBy: unknown;
   try {
     await inParallel(earlier, options.concurrency, options.signal, takeFurther);
-    await inParallel(Array<void>(options.concurrency).fill(), options.concurrency, options.signal, work);
+    await inParallel(Array<void>(widthOf(options.concurrency)).fill(), options.concurrency, options.signal, work);
   } catch (error) {
     stoppedBy = error;
   }

@@ -4,7 +4,7 @@ import type { Patch } from "../dataset/row-changes";
 import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
 import type { Session } from "../models/structured/ask";
-import { inParallel } from "../pool";
+import { type Concurrency, inParallel } from "../pool";
 import { judgeAndMend } from "../quality/judge";
 import { currentJudgement } from "../quality/rules/judge-objects";
 import { type Draft, toTask } from "../task/draft";
@@ -25,7 +25,7 @@ export async function judgeDraft(session: Session, draft: Draft, sources: Source
 
 export interface JudgeRun {
   judge: ChatModel;
-  concurrency: number;
+  concurrency: Concurrency;
   signal?: AbortSignal;
   onWait?: (reason: string) => void;
   onProgress?: (done: number, total: number, failure?: string) => void;

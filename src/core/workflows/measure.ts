@@ -3,7 +3,7 @@ import type { Dataset } from "../dataset/dataset";
 import type { Journal } from "../dataset/journal";
 import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
-import { inParallel } from "../pool";
+import { type Concurrency, inParallel, widthOf } from "../pool";
 import { currentMeasurements, measurementOf, verdictOf, withMeasurement } from "../quality/difficulty";
 import { DifficultySummary } from "../quality/difficulty-summary";
 import { type Plan, type Runner, runTrial, startTrial, type Trial, trialSchema } from "../quality/rollouts";
@@ -22,7 +22,7 @@ export interface MeasureOptions {
   withoutPassage?: boolean;
   rollouts: number;
   sampling: Measurement["sampling"];
-  concurrency: number;
+  concurrency: Concurrency;
   onWait?: (reason: string) => void;
   onRollout?: (failure?: Error) => void;
 }
@@ -46,7 +46,7 @@ export class Examiner {
     private readonly dataset: Dataset,
     private readonly options: MeasureOptions,
   ) {
-    this.limit = pLimit(options.concurrency);
+    this.limit = pLimit(widthOf(options.concurrency));
   }
 
   /** Updates `task.measurements` as it goes, so that the caller has them even after an interruption. */

@@ -2,6 +2,7 @@ import { type Dataset, DuplicateError } from "../dataset/dataset";
 import type { ChatModel } from "../models/chat";
 import type { Session } from "../models/structured/ask";
 import { type Meter, metered } from "../models/wrappers";
+import type { Concurrency } from "../pool";
 import { checkTask, firstError } from "../quality/check-task";
 import { measurementOf, verdictOf } from "../quality/difficulty";
 import { badDistractor, currentJudgement, doubtfulKey } from "../quality/rules/judge-objects";
@@ -25,7 +26,7 @@ export interface PipelineOptions extends AuthoringSettings {
   student?: Pick<MeasureOptions, "student" | "rollouts" | "sampling">;
   /** Append drafts that have no error finding, and that no stage holds back. */
   accept: boolean;
-  concurrency: number;
+  concurrency: Concurrency;
   onWait?: (reason: string) => void;
 }
 
