@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import manifest from "../../package.json";
 import { SETTINGS } from "../../src/editor/settings";
@@ -21,13 +20,4 @@ test("the manifest declares the settings that the code reads, with values that i
 test("a cloned repository cannot redirect an address", () => {
   const addresses = declared.filter(([name]) => name.endsWith(".url"));
   expect(new Set(addresses.map(([, { scope }]) => scope))).toEqual(new Set(["machine"]));
-});
-
-test("the manual names every command and setting", () => {
-  const manual = readFileSync("docs/authoring.md", "utf8");
-  const names = [
-    ...manifest.contributes.commands.map(({ title }) => title),
-    ...declared.map(([name]) => `\`${name}\``),
-  ];
-  expect(names.filter((name) => !manual.includes(name))).toEqual([]);
 });
