@@ -2,6 +2,8 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { registerCheck } from "./check";
+import { guardDestinations } from "./destinations";
+import { registerDoctor } from "./doctor";
 import { explain } from "./explain";
 import { registerExport } from "./export";
 import { registerExtract } from "./extract";
@@ -25,6 +27,7 @@ const COMMANDS = [
   registerExport,
   registerSend,
   registerRuns,
+  registerDoctor,
 ];
 
 export function buildProgram(shell: Shell, finish: (code: number) => void): Command {
@@ -32,6 +35,9 @@ export function buildProgram(shell: Shell, finish: (code: number) => void): Comm
     .description(description)
     .version(version)
     .option("--verbose", "show stack traces")
+    .option("--local-only", "refuse any address that is not on this machine; so does GOLDEN_GOOSE_LOCAL_ONLY=1")
+    .hook("preAction", (_, command) => guardDestinations(command, shell))
+    .configureHelp({ showGlobalOptions: true })
     .exitOverride()
     .configureOutput({ writeOut: (text) => shell.stdout.write(text), writeErr: (text) => shell.stderr.write(text) });
   for (const register of COMMANDS) register(program, shell, finish);

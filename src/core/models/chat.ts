@@ -38,7 +38,19 @@ export interface ChatModel {
   name(signal?: AbortSignal, onWait?: ChatRequest["onWait"]): Promise<string>;
 }
 
-export type ModelFault = "address" | "key" | "model" | "quota" | "context" | "server";
+export type ModelFault = "address" | "key" | "model" | "quota" | "context" | "proxy" | "certificate" | "server";
+
+/** In the user's words. */
+export const FAULT_NAMES: Record<ModelFault, string> = {
+  address: "address",
+  key: "key",
+  model: "model",
+  quota: "credit",
+  context: "context size",
+  proxy: "proxy",
+  certificate: "certificate",
+  server: "server",
+};
 
 export class ModelError extends GooseError {
   constructor(

@@ -10,6 +10,8 @@ export interface Dialect {
   thinkingOff?: Record<string, unknown>;
   /** Whether a prompt that is too long can be cut or dropped with no error. */
   overflowsSilently?: boolean;
+  /** What the user changes for a longer context. */
+  contextSetting?: string;
   /** A route outside /v1 that tells the context of a loaded model. Its shape also gives the server away. */
   context?: { path: string; read: (body: unknown, model: string) => { tokens?: number } | undefined };
 }
@@ -32,11 +34,24 @@ export const UNKNOWN_DIALECT: Dialect = {
 };
 
 export const DIALECTS: readonly Dialect[] = [
-  { name: "vLLM", owner: /^vllm$/, tokenLimitField: "max_tokens", thinkingOff: TEMPLATE_SWITCH },
-  { name: "SGLang", owner: /^sglang$/, tokenLimitField: "max_tokens", thinkingOff: TEMPLATE_SWITCH },
+  {
+    name: "vLLM",
+    owner: /^vllm$/,
+    contextSetting: "--max-model-len",
+    tokenLimitField: "max_tokens",
+    thinkingOff: TEMPLATE_SWITCH,
+  },
+  {
+    name: "SGLang",
+    owner: /^sglang$/,
+    contextSetting: "--context-length",
+    tokenLimitField: "max_tokens",
+    thinkingOff: TEMPLATE_SWITCH,
+  },
   {
     name: "llama.cpp",
     owner: /^llamacpp$/,
+    contextSetting: "--ctx-size",
     tokenLimitField: "max_tokens",
     thinkingOff: TEMPLATE_SWITCH,
     context: {
@@ -51,6 +66,7 @@ export const DIALECTS: readonly Dialect[] = [
   {
     name: "Ollama",
     owner: /^(library|ollama)$/,
+    contextSetting: "the variable OLLAMA_CONTEXT_LENGTH",
     tokenLimitField: "max_tokens",
     thinkingOff: { reasoning_effort: "none" },
     overflowsSilently: true,
@@ -67,6 +83,7 @@ export const DIALECTS: readonly Dialect[] = [
   {
     name: "LM Studio",
     owner: /^organization_owner$/,
+    contextSetting: "Context Length when loading the model",
     tokenLimitField: "max_tokens",
     overflowsSilently: true,
     context: {

@@ -20,6 +20,10 @@ export function explain(failure: Failure, circumstances: Circumstances): ModelEr
   switch (kindOf(failure)) {
     case "unreachable":
       return new ModelError("address", unreachable(failure.details.network ?? "", address));
+    case "proxy":
+      return new ModelError("proxy", proxyFault(failure, address));
+    case "certificate":
+      return new ModelError("certificate", untrusted(failure.details.network ?? "", address));
     case "redirect": {
       const target = quote(failure.details.location?.replace(/[?#].*/, "") ?? "another place", apiKey);
       return new ModelError(
@@ -74,13 +78,30 @@ function unreachable(code: string, address: string): string {
   if (/^(ENOTFOUND|EAI_)/.test(code)) {
     return `The computer named in ${address} could not be found. Check the spelling, and your network or VPN.`;
   }
-  if (/CERT|SIGNATURE|ISSUER/.test(code)) {
-    return `The security certificate of ${address} is not trusted (${code}). Ask whoever runs the server to renew it, or to install it on this computer.`;
-  }
   if (/^(EPROTO|ERR_SSL)/.test(code)) {
     return `No secure connection could be made to ${address}. If the server has no certificate, start its address with http:// instead.`;
   }
   return `The model server at ${address} could not be reached (${code}). Check the address, and your network or VPN.`;
+}
+
+/** The proxy's own address is left out, since it may hold a password. */
+function proxyFault({ details: { status, network = "" } }: Failure, address: string): string {
+  const proxy = `The proxy on the way to ${address}`;
+  const bypass = "or exempt this server from the proxy";
+  if (status === 407) return `${proxy} wants you to sign in. Give it your name and password, ${bypass}.`;
+  const code = /^PROXY_(.+)/.exec(network)?.[1];
+  return `${proxy} could not be reached${code ? ` (${code})` : ""}. Correct the proxy's address, ${bypass}.`;
+}
+
+function untrusted(code: string, address: string): string {
+  const certificate = `The security certificate of ${address}`;
+  if (/EXPIRED|NOT_YET_VALID/.test(code)) {
+    return `${certificate} is out of date (${code}). Check this computer's clock, or ask whoever runs the server to renew it.`;
+  }
+  if (/ALTNAME/.test(code)) {
+    return `${certificate} was issued for another name (${code}). Use that name in the address; whoever runs the server knows it.`;
+  }
+  return `${certificate} is not trusted (${code}). Get its issuer's certificate from whoever runs the server or your network, and install it on this computer.`;
 }
 
 function refusedKey(
@@ -89,7 +110,6 @@ function refusedKey(
   apiKey: string | undefined,
   said: string,
 ): string {
-  if (status === 407) return "Your network's proxy wants you to sign in. Check this computer's proxy settings.";
   // A 401 is not quoted, because servers repeat part of the key in it.
   const detail = status === 401 ? "" : said;
   return apiKey

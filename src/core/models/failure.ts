@@ -79,6 +79,8 @@ function retryAfter(header: string | null | undefined): number | undefined {
 
 export type FailureKind =
   | "unreachable"
+  | "proxy"
+  | "certificate"
   | "redirect"
   | "path"
   | "key"
@@ -92,6 +94,9 @@ export type FailureKind =
   | "rejected";
 
 const DROPPED = /^(ECONNRESET|EPIPE|ECONNABORTED|ERR_STREAM_PREMATURE_CLOSE)$/;
+const UNTRUSTED = /CERT|SIGNATURE|ISSUER|^INVALID_(CA|PURPOSE)$/;
+/** The editor makes the connection to its proxy, and reports a failure in these words, with no code. */
+const EDITOR_PROXY = /^Failed to establish a socket connection to proxies/;
 const QUOTA =
   /insufficient_quota|exceeded your current quota|billing_|insufficient (credit|balance)|Request too large for/i;
 const OVERFLOW =
@@ -101,9 +106,11 @@ const UNKNOWN_MODEL =
 
 export function kindOf({ message, details: { status, network, labels = "" } }: Failure): FailureKind {
   const said = `${labels} ${message}`;
+  if (status === 407 || (network && (network.startsWith("PROXY_") || EDITOR_PROXY.test(message)))) return "proxy";
+  if (network && UNTRUSTED.test(network)) return "certificate";
   if (network) return DROPPED.test(network) ? "broken" : "unreachable";
   if (status && status >= 300 && status < 400) return "redirect";
-  if (status === 401 || status === 407) return "key";
+  if (status === 401) return "key";
   if (status === 402 || QUOTA.test(said)) return "quota";
   if (status === 429 || status === 529) return "busy";
   if (status === 503 && /loading|warm|starting/i.test(said)) return "loading";

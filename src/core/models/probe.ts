@@ -17,6 +17,8 @@ export interface ServerProfile {
   /** Where the API may be, likeliest first. */
   apiRoots: string[];
   dialect: Dialect;
+  /** Whether it gave a list of models, even an empty one. */
+  hasList?: boolean;
   served: string[];
   /** The one named, or else the only one served. */
   model?: string;
@@ -39,7 +41,7 @@ export class Probe {
     const guess = { apiRoots, dialect: UNKNOWN_DIALECT, served: [], model: named };
     for (const apiRoot of apiRoots) {
       const answer = await this.ask(`${apiRoot}/models`, signal);
-      if (answer instanceof Failure && kindOf(answer) === "unreachable") throw answer;
+      if (answer instanceof Failure && isOutOfReach(answer)) throw answer;
       if (answer instanceof Failure && !isAbsent(answer)) return { ...guess, failure: answer };
       const list = modelList.safeParse(answer).data;
       if (list) return this.describe(apiRoot, list.data ?? [], named, signal);
@@ -65,6 +67,7 @@ export class Probe {
     const listed = models.find(({ id }) => id === model);
     const profile = {
       apiRoots: [apiRoot],
+      hasList: true,
       served,
       model,
       contextTokens: listed?.max_model_len ?? listed?.context_length,
@@ -100,6 +103,10 @@ export class Probe {
       signal?.removeEventListener("abort", cancel);
     }
   }
+}
+
+function isOutOfReach(failure: Failure): boolean {
+  return ["unreachable", "proxy", "certificate"].includes(kindOf(failure));
 }
 
 function isAbsent(failure: Failure): boolean {

@@ -11,9 +11,11 @@ import { parseJson } from "../json";
 const SILENCE_MS = 60_000;
 const QUOTED_CHARACTERS = 300;
 const EXAMPLE = "such as http://127.0.0.1:8265";
+const UNTRUSTED = /CERT|SIGNATURE/;
 const BEHIND_PROXY =
   "A proxy answers, but Ray behind it does not. Check that Ray runs, and where the proxy forwards to.";
 const PROXY_ADVICE = new Map([
+  [407, "Your network's proxy wants you to sign in. Do so, or exempt the trainer from the proxy."],
   [405, "Ray refuses requests that look like a browser's. Have the proxy add no Origin, Referer or Sec-Fetch header."],
   [
     413,
@@ -34,8 +36,20 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
+export type TrainerFault = "address" | "token" | "proxy" | "certificate" | "cluster";
+
+export class TrainerError extends GooseError {
+  constructor(
+    readonly fault: TrainerFault,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
 /** No reply came, so nobody can tell whether the request took effect. */
-export class NoReplyError extends GooseError {}
+export class NoReplyError extends TrainerError {}
 
 /** The HTTP side of a Ray cluster: its address, its token, and what its failures mean. Redirects are not followed. */
 export class Dashboard {
@@ -51,7 +65,7 @@ export class Dashboard {
     this.address = parseAddress(url);
     this.token = token?.trim() || undefined;
     if (this.token && /[^\x20-\x7e]/.test(this.token)) {
-      throw new GooseError("The trainer's token holds a line break or a special character. Copy it again.");
+      throw new TrainerError("token", "The trainer's token holds a line break or a special character. Copy it again.");
     }
   }
 
@@ -61,10 +75,14 @@ export class Dashboard {
     const ca = await this.trustedCertificates();
     const reply = await this.exchange(method, path, options, ca).catch((error: unknown) => {
       options.signal?.throwIfAborted();
-      throw new NoReplyError(`Cannot reach the trainer at ${this.address}: ${explainSilence(error)}`, { cause: error });
+      const fault = UNTRUSTED.test(codeOf(error) ?? "") ? "certificate" : "address";
+      throw new NoReplyError(fault, `Cannot reach the trainer at ${this.address}: ${explainSilence(error)}`, {
+        cause: error,
+      });
     });
     if (reply.status !== 401 && reply.status !== 403) return reply;
-    throw new GooseError(
+    throw new TrainerError(
+      "token",
       `The trainer at ${this.address} ${this.token ? "refused the token" : "needs a token"}. ` +
         "Set the trainer token to the one in ~/.ray/auth_token on the cluster's head node " +
         "(GOLDEN_GOOSE_TRAINER_TOKEN on the command line).",
@@ -84,13 +102,15 @@ export class Dashboard {
     // Ray sends a Python traceback, whose last line is the cause. A proxy sends a page, which says nothing more.
     const cause = /^\s*</.test(body) ? "" : body.trim().split("\n").at(-1)?.slice(0, QUOTED_CHARACTERS);
     const advice = PROXY_ADVICE.get(reply.status) ?? `Check the cluster with "ray status" and try again.`;
-    return new GooseError(
+    return new TrainerError(
+      PROXY_ADVICE.has(reply.status) ? "proxy" : "cluster",
       `The trainer at ${this.address} could not ${doing} (HTTP ${reply.status}${cause ? `: ${cause}` : ""}). ${advice}`,
     );
   }
 
   notRay(): GooseError {
-    return new GooseError(
+    return new TrainerError(
+      "address",
       `${this.address} answers, but is not a Ray dashboard. Use the dashboard address that "ray start" prints, ${EXAMPLE}. ` +
         "Behind a proxy, include its path, and use the address that it redirects to.",
     );
@@ -100,7 +120,10 @@ export class Dashboard {
     if (!this.certificateFile) return undefined;
     const certificate = await readFile(this.certificateFile, "utf8").catch(() => "");
     if (certificate.includes("-----BEGIN CERTIFICATE-----")) return [...rootCertificates, certificate];
-    throw new GooseError(`${this.certificateFile} is missing, or holds no certificate in PEM form. Check its path.`);
+    throw new TrainerError(
+      "certificate",
+      `${this.certificateFile} is missing, or holds no certificate in PEM form. Check its path.`,
+    );
   }
 
   private async exchange(
@@ -146,7 +169,7 @@ function explainSilence(error: unknown): string {
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "the host name is unknown. Check its spelling.";
   if (code === "EPROTO") return "it does not speak TLS. Try http:// in place of https://.";
   if (code.startsWith("HPE_")) return `it does not speak HTTP. Use the port of Ray's dashboard, ${EXAMPLE}.`;
-  if (/CERT|SIGNATURE/.test(code)) {
+  if (UNTRUSTED.test(code)) {
     return (
       `its certificate is not trusted (${code}). Check the host name. For a private certificate, ` +
       "give its issuer's file with --certificate (goldenGoose.trainer.certificate)."

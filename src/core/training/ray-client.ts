@@ -56,7 +56,7 @@ export class RayClient {
   /** Ray's release, such as "2.54.0". Also proves the address and the token. */
   async version(signal?: AbortSignal): Promise<string> {
     const reply = await this.dashboard.request("GET", "/api/version", { signal });
-    if (reply.status >= 300 && reply.status < 500) throw this.dashboard.notRay();
+    if (reply.status >= 300 && reply.status < 500 && reply.status !== 407) throw this.dashboard.notRay();
     return this.dashboard.read(reply, z.object({ ray_version: z.string() }), "give its version").ray_version;
   }
 

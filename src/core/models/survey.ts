@@ -1,0 +1,37 @@
+import { normaliseAddress } from "./address";
+import type { ChatModel, ModelError } from "./chat";
+import { explain } from "./explain";
+import { Failure, kindOf, notAnAnswer } from "./failure";
+import { connectServer, type ServerSettings } from "./openai-model";
+import { Probe, type ServerProfile } from "./probe";
+import { TIMINGS, type Timings } from "./timings";
+import { Transport } from "./transport";
+
+/** What a server says of itself. */
+export interface Survey extends Pick<ServerProfile, "dialect" | "served" | "model" | "contextTokens"> {
+  address: string;
+  connection: ChatModel;
+  /** Why there is no list of models. A named model may answer all the same. */
+  unlisted?: ModelError;
+}
+
+/** Asks once, and sends no text. Rejects with a ModelError when no request could get through. */
+export async function surveyServer(
+  settings: ServerSettings,
+  signal: AbortSignal,
+  timings: Partial<Timings> = {},
+): Promise<Survey> {
+  const connection = connectServer(settings, timings);
+  const address = normaliseAddress(settings.url);
+  const [apiKey, model] = [settings.apiKey?.trim() || undefined, settings.model?.trim() || undefined];
+  const circumstances = { address, apiKey, model, served: [] };
+  const probe = new Probe(new Transport(address, apiKey), timings.lookup ?? TIMINGS.lookup);
+  try {
+    const { failure, hasList, ...profile } = await probe.profile(address, model, signal);
+    if (failure && kindOf(failure) === "redirect") throw failure;
+    const unlisted = hasList ? undefined : explain(failure ?? notAnAnswer(), circumstances);
+    return { ...profile, address, connection, unlisted };
+  } catch (error) {
+    throw error instanceof Failure ? explain(error, circumstances) : error;
+  }
+}
