@@ -7,6 +7,7 @@ import { type Draft, draftSchema, toTask } from "../task/draft";
 import type { Task } from "../task/row";
 import { addToIndex, BALANCE_WINDOW, type DatasetIndex, emptyIndex } from "./dataset-index";
 import { FileFollower } from "./file-follower";
+import { GroupCommit } from "./group-commit";
 import { Journal } from "./journal";
 import { readRanges } from "./lines";
 import { assertWritable, withLock } from "./locked-file";
@@ -37,6 +38,12 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 export class DuplicateError extends GooseError {}
 
+interface Addition {
+  task: Task;
+  content: string;
+  onlyIf?: () => Promise<boolean>;
+}
+
 /** A file of accepted tasks, and the journals in the folder beside it. */
 export class Dataset {
   readonly path: string;
@@ -50,6 +57,10 @@ export class Dataset {
   private sourceRules = { since: 0, known: new Map<string, SourceRules>() };
   private readonly journals = new Map<string, Journal<unknown>>();
   private readonly follower: FileFollower<DatasetIndex>;
+  private readonly additions = new GroupCommit<Addition, boolean>(
+    ({ task, content }) => [content, `id ${task.id ?? content}`],
+    (additions) => this.commit(additions),
+  );
 
   constructor(path: string) {
     this.path = resolve(path);
@@ -86,20 +97,12 @@ export class Dataset {
     assertIsDataset(await this.index(), this.path);
   }
 
-  /** Appends a task. Adding the same one again does nothing, so that a retry after a crash is safe. */
-  async add(task: Task): Promise<void> {
-    // Reading a large file for the first time should not hold up other writers.
-    await this.index();
-    await withLock(this.path, async (writer) => {
-      const index = await this.index();
-      assertIsDataset(index, this.path);
-      const twin = index.lineOfContent.get(contentHash(task));
-      const isKnown = task.id !== undefined && index.ids.has(task.id);
-      if (isKnown && twin) return;
-      if (twin) throw new DuplicateError(`This task is already on line ${twin} of the dataset. Hide a different span.`);
-      if (isKnown) throw new DuplicateError("Another version of this draft was accepted elsewhere.");
-      await writer.append(JSON.stringify(task));
-    });
+  /**
+   * Appends a task. Adding the same one again does nothing, so that a retry after a crash is safe. `onlyIf` is asked
+   * under the lock, and its answer returned.
+   */
+  add(task: Task, onlyIf?: () => Promise<boolean>): Promise<boolean> {
+    return this.additions.submit({ task, content: contentHash(task), onlyIf });
   }
 
   /** Removes a task, and keeps every other byte of the file. False when it was not there. */
@@ -203,6 +206,26 @@ export class Dataset {
     return toDocumentPath(dirname(this.path), sourcePath);
   }
 
+  private async commit(additions: Addition[]): Promise<(boolean | Error)[]> {
+    // Reading a large file for the first time should not hold up other writers.
+    await this.index();
+    return withLock(this.path, async (writer) => {
+      const index = await this.index();
+      assertIsDataset(index, this.path);
+      const answers: (boolean | Error)[] = [];
+      const lines: string[] = [];
+      for (const { task, content, onlyIf } of additions) {
+        const twin = index.lineOfContent.get(content);
+        const isKnown = task.id !== undefined && index.ids.has(task.id);
+        const answer = ((await onlyIf?.()) ?? true) && (clashOf(twin, isKnown) ?? true);
+        if (answer === true && !isKnown) lines.push(JSON.stringify(task));
+        answers.push(answer);
+      }
+      if (lines.length > 0) await writer.append(lines.join("\n"));
+      return answers;
+    });
+  }
+
   private rewrite(change: LineChange): Promise<void> {
     return withLock(this.path, async (writer) => {
       if ((await this.index()).taskCount > 0) await writer.replace(changedLines(this.path, change));
@@ -219,6 +242,13 @@ export class Dataset {
     );
     return swapped;
   }
+}
+
+function clashOf(twin: number | undefined, isKnown: boolean): DuplicateError | undefined {
+  if (twin && !isKnown)
+    return new DuplicateError(`This task is already on line ${twin} of the dataset. Hide a different span.`);
+  if (isKnown && !twin) return new DuplicateError("Another version of this draft was accepted elsewhere.");
+  return undefined;
 }
 
 /** Guards against a slip, such as naming the source document as the dataset. */

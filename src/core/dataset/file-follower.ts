@@ -1,6 +1,6 @@
+import { statSync, type Stats } from "node:fs";
 import { explainFileError } from "./file-errors";
 import { endsLine, readLines, readRanges } from "./lines";
-import { statIfExists } from "./locked-file";
 
 /** Keeps a summary of a file of lines up to date, reading only what was appended unless the file was rewritten. */
 export class FileFollower<Summary> {
@@ -23,7 +23,7 @@ export class FileFollower<Summary> {
   }
 
   private async catchUp(): Promise<Summary> {
-    const stats = await statIfExists(this.path);
+    const stats = this.look();
     if (!stats) {
       this.seen = undefined;
       return (this.summary = this.empty());
@@ -43,6 +43,14 @@ export class FileFollower<Summary> {
       }
       this.seen = { inode: stats.ino, modified: stats.mtimeMs, size, lastLine: Buffer.from(lastLine) };
       return this.summary;
+    } catch (error) {
+      throw explainFileError(error, this.path);
+    }
+  }
+
+  private look(): Stats | undefined {
+    try {
+      return statSync(this.path, { throwIfNoEntry: false });
     } catch (error) {
       throw explainFileError(error, this.path);
     }

@@ -3,6 +3,7 @@ import { parseJson } from "../json";
 import { FORMAT_VERSION } from "../task/row";
 import { newerFormatError } from "./file-errors";
 import { FileFollower } from "./file-follower";
+import { GroupCommit } from "./group-commit";
 import { withLock } from "./locked-file";
 
 const entrySchema = z.object({ version: z.number(), key: z.string(), value: z.unknown() });
@@ -17,9 +18,20 @@ interface State<Value> {
   unreadable: string[];
 }
 
+type Entry<Value> = readonly [key: string, value: Value | null];
+
+interface Change<Value> {
+  entries: readonly Entry<Value>[];
+  onlyIf?: () => Promise<boolean>;
+}
+
 /** A map kept as a file of JSON lines. The last line for a key wins, and a null value removes it. */
 export class Journal<Value> {
   private readonly follower: FileFollower<State<Value>>;
+  private readonly writes = new GroupCommit<Change<Value>, boolean>(
+    ({ entries }) => entries.map(([key]) => key),
+    (changes) => this.commit(changes),
+  );
 
   constructor(
     private readonly path: string,
@@ -36,29 +48,40 @@ export class Journal<Value> {
     return (await this.follower.current()).values;
   }
 
+  async get(key: string): Promise<Value | undefined> {
+    return (await this.all()).get(key);
+  }
+
+  async has(key: string): Promise<boolean> {
+    return (await this.all()).has(key);
+  }
+
   async set(key: string, value: Value): Promise<void> {
     await this.setAll([[key, value]]);
   }
 
   async delete(key: string): Promise<void> {
-    if ((await this.all()).has(key)) await this.setAll([[key, null]]);
+    if (await this.has(key)) await this.setAll([[key, null]]);
   }
 
   /** In one write. `onlyIf` is asked under the lock, and its answer returned. */
-  async setAll(
-    entries: readonly (readonly [key: string, value: Value | null])[],
-    onlyIf?: (values: ReadonlyMap<string, Value>) => boolean | Promise<boolean>,
-  ): Promise<boolean> {
-    if (entries.length === 0) return true;
+  async setAll(entries: readonly Entry<Value>[], onlyIf?: () => Promise<boolean>): Promise<boolean> {
+    return entries.length === 0 || this.writes.submit({ entries, onlyIf });
+  }
+
+  private commit(changes: Change<Value>[]): Promise<boolean[]> {
     return withLock(this.path, async (writer) => {
       const { values, lineCount, unreadable } = await this.follower.current();
-      if (onlyIf && !(await onlyIf(values))) return false;
+      const answers: boolean[] = [];
+      for (const { onlyIf } of changes) answers.push((await onlyIf?.()) ?? true);
+      const entries = changes.flatMap((change, at) => (answers[at] ? change.entries : []));
+      if (entries.length === 0) return answers;
       if (lineCount - values.size > Math.max(COMPACT_AFTER, values.size)) {
         const current = [...values].map((entry) => toLine(...entry));
         await writer.replace([...unreadable, ...current].map((line) => `${line}\n`));
       }
       await writer.append(entries.map((entry) => toLine(...entry)).join("\n"));
-      return true;
+      return answers;
     });
   }
 

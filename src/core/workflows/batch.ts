@@ -1,9 +1,12 @@
 import type { Dataset } from "../dataset/dataset";
-import { inParallel, widthOf } from "../pool";
+import { inParallel } from "../pool";
 import { BY_HAND, type Draft } from "../task/draft";
 import type { BatchPlan } from "./batch-plan";
-import { type PassageResult, Pipeline, type PipelineOptions } from "./pipeline";
+import { type PassageResult, Pipeline, type PipelineOptions, type Slot } from "./pipeline";
 import { openDrafts } from "./review";
+
+/** Results that may wait for the disk while new requests go out. Beyond that, the disk sets the pace. */
+const MOST_UNSAVED = 1024;
 
 export interface BatchOptions extends PipelineOptions {
   /** The most tasks and drafts that the dataset should have in all. */
@@ -29,6 +32,8 @@ export interface BatchSummary {
   stoppedBy?: unknown;
 }
 
+type Job = (slot: Slot) => Promise<void>;
+
 /** Makes a task of each waiting passage. Each step's result is saved as it arrives, and is not paid for twice. */
 export async function runBatch(
   plan: Pick<BatchPlan, "waiting" | "drafted" | "existing">,
@@ -42,37 +47,63 @@ export async function runBatch(
   const hasStages = options.accept || options.judge !== undefined || options.student !== undefined;
   const earlier = hasStages ? plan.drafted.filter((draft) => draft.recipe !== BY_HAND && !draft.touched) : [];
   const started = Date.now();
+  const unfinished = new Set<Promise<void>>();
+  const fault = new AbortController();
   let room = (options.limit ?? Infinity) - plan.existing;
-  let [next, resumed, fresh, running] = [0, 0, 0, 0];
+  let [next, resumed, fresh, unsaved] = [0, 0, 0, 0];
+  let onFinished = (): void => undefined;
 
   function record(result: PassageResult): void {
     counts[result.outcome]++;
-    const left = earlier.length - resumed + running + Math.max(0, Math.min(room, plan.waiting.length - next));
+    const left = earlier.length - resumed + next - fresh + Math.max(0, Math.min(room, plan.waiting.length - next));
     options.onResult?.(result, { done: resumed + fresh, left, tokens: meter.tokens, elapsedMs: Date.now() - started });
   }
-  async function takeFurther(draft: Draft, signal: AbortSignal): Promise<void> {
-    const result = await pipeline.finish(draft, signal);
+  async function takeFurther(draft: Draft, slot: Slot): Promise<void> {
+    const result = await pipeline.finish(draft, slot);
     if (result.outcome === "too easy") room++;
     resumed++;
     record(result);
   }
-  async function work(_: unknown, signal: AbortSignal): Promise<void> {
-    for (let bare; room > 0 && !signal.aborted && (bare = plan.waiting[next]);) {
-      [next, room, running] = [next + 1, room - 1, running + 1];
-      const result = await pipeline.make(bare, signal);
-      // A passage that gave neither a task nor a draft frees its place under the limit.
-      if (result.outcome === "too easy" || (!result.draft.span && result.outcome !== "done elsewhere")) room++;
-      [fresh, running] = [fresh + 1, running - 1];
-      record(result);
+  async function make(bare: Draft, slot: Slot): Promise<void> {
+    const result = await pipeline.make(bare, slot);
+    // A passage that gave neither a task nor a draft frees its place under the limit.
+    if (result.outcome === "too easy" || (!result.draft.span && result.outcome !== "done elsewhere")) room++;
+    fresh++;
+    record(result);
+  }
+  async function* jobs(): AsyncGenerator<Job> {
+    for (const draft of earlier) yield (slot) => takeFurther(draft, slot);
+    while (next < plan.waiting.length) {
+      while (room <= 0 && unfinished.size > 0) await new Promise<void>((resolve) => (onFinished = resolve));
+      const bare = room > 0 && plan.waiting.at(next);
+      if (!bare) return;
+      [next, room] = [next + 1, room - 1];
+      yield (slot) => make(bare, slot);
     }
   }
+  /** Resolves when the job has no more use for the server, which may be before it has ended. */
+  const occupy = (job: Job, signal: AbortSignal): Promise<void> =>
+    new Promise((free) => {
+      let isReleased = false;
+      const release = (): void => {
+        if (isReleased || unsaved >= MOST_UNSAVED) return;
+        [isReleased, unsaved] = [true, unsaved + 1];
+        free();
+      };
+      const running: Promise<void> = job({ signal, release })
+        .catch((error: unknown) => fault.abort(error))
+        .finally(() => {
+          unfinished.delete(running);
+          unsaved -= Number(isReleased);
+          free();
+          onFinished();
+        });
+      unfinished.add(running);
+    });
 
-  let stoppedBy: unknown;
-  try {
-    await inParallel(earlier, options.concurrency, options.signal, takeFurther);
-    await inParallel(Array<void>(widthOf(options.concurrency)).fill(), options.concurrency, options.signal, work);
-  } catch (error) {
-    stoppedBy = error;
-  }
+  const signal = AbortSignal.any([fault.signal, ...(options.signal ? [options.signal] : [])]);
+  await inParallel(jobs(), options.concurrency, signal, occupy).catch((error: unknown) => fault.abort(error));
+  await Promise.all(unfinished);
+  const stoppedBy: unknown = fault.signal.reason;
   return { counts, resumed, notTried: plan.waiting.length - fresh, tokens: meter.tokens, stoppedBy };
 }

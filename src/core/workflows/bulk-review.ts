@@ -2,7 +2,7 @@ import type { Dataset } from "../dataset/dataset";
 import { firstError } from "../quality/check-task";
 import type { Draft } from "../task/draft";
 import { sourceOf } from "./catalogue";
-import { openDrafts, rowFor, type Undo } from "./review";
+import { acceptedRow, openDrafts, type Undo } from "./review";
 
 const keep = (dataset: Dataset, drafts: readonly Draft[]): Promise<unknown> =>
   dataset.drafts.setAll(drafts.map((draft) => [draft.id, draft]));
@@ -11,10 +11,9 @@ const drop = (dataset: Dataset, drafts: readonly Draft[]): Promise<unknown> =>
 
 /** Accepts drafts as they now stand, in one write, on a rule's authority. Those with an error stay. */
 export async function acceptAll(dataset: Dataset, ids: ReadonlySet<string>): Promise<{ count: number; undo: Undo }> {
-  const accepted = { by: "rule", at: new Date().toISOString() };
   const drafts = (await openDrafts(dataset)).filter((draft) => ids.has(draft.id) && !draft.replaces);
-  const rows = drafts.map((draft) => rowFor(dataset, draft)).filter((row) => !firstError(row));
-  await dataset.addLines(rows.map((row) => JSON.stringify({ ...row, accepted })));
+  const rows = drafts.map((draft) => acceptedRow(dataset, draft, "rule")).filter((row) => !firstError(row));
+  await dataset.addLines(rows.map((row) => JSON.stringify(row)));
   const index = await dataset.index();
   const added = drafts.filter(({ id }) => index.ids.has(id));
   await drop(dataset, added);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Dataset, DuplicateError } from "../dataset/dataset";
 import type { ChatModel } from "../models/chat";
 import type { Session } from "../models/structured/ask";
@@ -13,9 +14,12 @@ import { guarded } from "./guard";
 import { judgeDraft } from "./judge";
 import { Examiner, type MeasureOptions } from "./measure";
 import { distilled, propose } from "./propose";
-import { accept } from "./review";
+import { accept, acceptedRow } from "./review";
 import { Sources } from "./sources";
 import type { AuthoringSettings } from "./start-draft";
+
+/** How long results gather before they are written, so that they share a flush. No request waits for it. */
+const GATHER_MS = 40;
 
 export interface PipelineOptions extends AuthoringSettings {
   model: ChatModel;
@@ -36,6 +40,13 @@ export interface PassageResult {
   cause?: string;
 }
 
+/** One passage's share of the run's concurrency. */
+export interface Slot {
+  signal: AbortSignal;
+  /** Says that only saving is left, so that the next passage can start. */
+  release(): void;
+}
+
 /** One passage's way from bare text to a task. */
 export class Pipeline {
   private readonly author: ChatModel;
@@ -43,6 +54,7 @@ export class Pipeline {
   private readonly examiner?: Examiner;
   private readonly sources: Sources;
   private readonly failures = { author: new Failures(TOLERATED_TASKS), judge: new Failures(TOLERATED_TASKS) };
+  private gathering?: Promise<unknown>;
 
   constructor(
     private readonly dataset: Dataset,
@@ -58,9 +70,9 @@ export class Pipeline {
     this.sources = new Sources(dataset);
   }
 
-  async make(bare: Draft, signal: AbortSignal): Promise<PassageResult> {
-    if (!(await this.isOpen(bare, await this.dataset.drafts.all()))) return { draft: bare, outcome: "done elsewhere" };
-    const session = this.session(this.author, bare, signal);
+  async make(bare: Draft, slot: Slot): Promise<PassageResult> {
+    if (!(await this.isOpen(bare))) return { draft: bare, outcome: "done elsewhere" };
+    const session = this.session(this.author, bare, slot.signal);
     let proposed: Draft | undefined;
     try {
       const start = this.options.distil ? await distilled(session, bare, this.options) : bare;
@@ -68,23 +80,29 @@ export class Pipeline {
       this.failures.author.succeeded();
     } catch (error) {
       const cause = this.failures.author.causeOf(error);
+      await this.leave(slot);
       await this.setOutcome(bare, "failed", cause);
       return { draft: bare, outcome: "failed", cause };
     }
     if (!proposed) {
+      await this.leave(slot);
       await this.setOutcome(bare, "skipped", "The model found no reasoning.");
       return { draft: bare, outcome: "no reasoning" };
     }
     const draft = recompose(proposed, this.tally);
     this.tally.add(toTask(draft));
-    const isOurs = await this.dataset.drafts.setAll([[draft.id, draft]], (drafts) => this.isOpen(draft, drafts));
-    if (!isOurs) return { draft, outcome: "done elsewhere" };
+    const isLastStage = !this.judge && !this.examiner;
+    if (isLastStage) await this.leave(slot);
+    const isAccepted = isLastStage && this.options.accept && (await this.acceptAtOnce(draft));
+    if (!isAccepted && !(await this.dataset.drafts.setAll([[draft.id, draft]], () => this.isOpen(draft))))
+      return { draft, outcome: "done elsewhere" };
     await this.dataset.outcomes.delete(draft.source.hash ?? "");
-    return this.finish(draft, signal);
+    return isAccepted ? { draft, outcome: "accepted" } : this.finish(draft, slot);
   }
 
   /** Runs the stages that a saved draft has not had yet. A draft that a stage holds back stays for review. */
-  async finish(start: Draft, signal: AbortSignal): Promise<PassageResult> {
+  async finish(start: Draft, slot: Slot): Promise<PassageResult> {
+    const { signal } = slot;
     let draft = start;
     try {
       let objection = firstError(toTask(draft))?.message;
@@ -106,7 +124,8 @@ export class Pipeline {
           return await this.dropAsEasy(draft, measurement.model);
       }
       if (!this.options.accept) return { draft, outcome: "drafted" };
-      if (!isUntouched((await this.dataset.drafts.all()).get(draft.id))) throw new TakenOver();
+      await this.leave(slot);
+      if (!(await this.isUntouched(draft))) throw new TakenOver();
       await accept(this.dataset, draft, "rule");
       return { draft, outcome: "accepted" };
     } catch (error) {
@@ -120,18 +139,40 @@ export class Pipeline {
     return { model: guarded(model, this.dataset, draft), seed: draft.seed, signal, onWait: this.options.onWait };
   }
 
+  private leave(slot: Slot): Promise<unknown> {
+    slot.release();
+    return (this.gathering ??= sleep(GATHER_MS).then(() => (this.gathering = undefined)));
+  }
+
+  /** With no stage to come, a sound task needs no stay among the drafts. False when it was not added. */
+  private async acceptAtOnce(draft: Draft): Promise<boolean> {
+    const row = acceptedRow(this.dataset, draft, "rule");
+    try {
+      return !firstError(row) && (await this.dataset.add(row, () => this.isOpen(draft)));
+    } catch (error) {
+      if (error instanceof DuplicateError) return false;
+      // The reply is paid for, and the drafts may be writable though the dataset is not.
+      await this.dataset.drafts.setAll([[draft.id, draft]], () => this.isOpen(draft)).catch(() => undefined);
+      throw error;
+    }
+  }
+
   /** Whether a passage still wants a draft. Another batch may have had it since the plan was made. */
-  private async isOpen({ id, source: { hash = "" } }: Draft, drafts: ReadonlyMap<string, Draft>): Promise<boolean> {
-    if (drafts.has(id)) return false;
+  private async isOpen({ id, source: { hash = "" } }: Draft): Promise<boolean> {
+    const { drafts, outcomes } = this.dataset;
+    if (await drafts.has(id)) return false;
     const { ids, passageHashes } = await this.dataset.index();
-    return (
-      !ids.has(id) && !passageHashes.has(hash) && (await this.dataset.outcomes.all()).get(hash)?.outcome !== "rejected"
-    );
+    return !ids.has(id) && !passageHashes.has(hash) && (await outcomes.get(hash))?.outcome !== "rejected";
+  }
+
+  /** Review can start while the batch runs, and a person's edit or decision outranks any stage. */
+  private async isUntouched({ id }: Draft): Promise<boolean> {
+    const stored = await this.dataset.drafts.get(id);
+    return stored !== undefined && !stored.touched;
   }
 
   private async advance(draft: Draft): Promise<Draft> {
-    if (await this.dataset.drafts.setAll([[draft.id, draft]], (drafts) => isUntouched(drafts.get(draft.id))))
-      return draft;
+    if (await this.dataset.drafts.setAll([[draft.id, draft]], () => this.isUntouched(draft))) return draft;
     throw new TakenOver();
   }
 
@@ -145,8 +186,5 @@ export class Pipeline {
     return this.dataset.outcomes.set(source.hash ?? "", { outcome, reason, path: source.path });
   }
 }
-
-/** Review can start while the batch runs, and a person's edit or decision outranks any stage. */
-const isUntouched = (stored: Draft | undefined): boolean => stored !== undefined && !stored.touched;
 
 class TakenOver extends Error {}

@@ -43,16 +43,15 @@ export function patchFor(row: Task, edited: Task): Patch {
 }
 
 export async function accept(dataset: Dataset, draft: Draft, by: "person" | "rule"): Promise<Undo> {
-  const task = rowFor(dataset, draft);
-  const error = firstError(task);
+  const row = acceptedRow(dataset, draft, by);
+  const error = firstError(row);
   if (error) throw new GooseError(`This task cannot be accepted yet. ${error.message}`);
-  const row = { ...task, accepted: { by, at: new Date().toISOString() } };
   // A rule may have accepted this draft while a person had it open. The person's version wins.
   const hasRow = draft.replaces ?? (by === "person" && (await dataset.index()).ids.has(draft.id));
   const undoRow = hasRow
     ? await saveOver(dataset, draft, row)
     : await dataset.add(row).then(() => () => dataset.remove(draft.id));
-  const wasDraft = !draft.replaces || (await dataset.drafts.all()).has(draft.id);
+  const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   await dataset.drafts.delete(draft.id);
   return async () => {
     if (wasDraft) await dataset.drafts.set(draft.id, draft);
@@ -88,7 +87,7 @@ export async function reject(dataset: Dataset, draft: Draft): Promise<Undo> {
   const { hash, path } = draft.source;
   const hasRow = draft.replaces ?? (await dataset.index()).ids.has(draft.id);
   const undoRow = hasRow ? await dataset.changeRow(isRowOf(draft), () => null) : undefined;
-  const wasDraft = !draft.replaces || (await dataset.drafts.all()).has(draft.id);
+  const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   if (hash && (undoRow ?? !hasRow)) await dataset.outcomes.set(hash, { outcome: "rejected", path });
   await dataset.drafts.delete(draft.id);
   if (hasRow && !undoRow) throw new GooseError(`${CHANGED}, so it was not removed. Open it again.`);
@@ -100,9 +99,10 @@ export async function reject(dataset: Dataset, draft: Draft): Promise<Undo> {
 }
 
 /** The row for a draft, under the workspace's rules as they are now. */
-export function rowFor(dataset: Dataset, draft: Draft): Task {
+export function acceptedRow(dataset: Dataset, draft: Draft, by: "person" | "rule"): Task {
   const { replacements, credit } = dataset.rulesOfSource(draft.source.path);
-  return withoutVoidResults(replacements.applyToTask(toTask({ ...draft, source: { ...draft.source, ...credit } })));
+  const task = replacements.applyToTask(toTask({ ...draft, source: { ...draft.source, ...credit } }));
+  return { ...withoutVoidResults(task), accepted: { by, at: new Date().toISOString() } };
 }
 
 function withoutVoidResults(task: Task): Task {

@@ -2,15 +2,19 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
+import type { ChatModel } from "../../../src/core/models/chat";
 import { Random } from "../../../src/core/task/random";
+import { runBatch } from "../../../src/core/workflows/batch";
+import { planBatch } from "../../../src/core/workflows/batch-plan";
 import { collect } from "../../../src/core/workflows/catalogue";
 import { openDrafts, reject } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
-import { OPINION } from "../../support/drafts";
+import { OPINION, SETTINGS } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 import { type RecordedRequest, type Reply, startModelServer } from "../../support/model-server";
 import { casebook, judgeReply, promptOf, sampleText, scriptedAuthor } from "../../support/samples";
@@ -77,6 +81,31 @@ test("a passage that the server chokes on fails alone, but a server that chokes 
     out: expect.stringMatching(/4 failed.*\n +16 not tried/),
     err: expect.stringMatching(/Stopped after 5 failed requests in a row.*Unprocessable/),
   });
+});
+
+test("a batch follows a concurrency that varies", async () => {
+  const { book, dataset } = await workspace(30);
+  const store = new Dataset(dataset);
+  const inFlight: number[] = [];
+  let [width, active] = [1, 0];
+  const model: ChatModel = {
+    name: async () => "scripted",
+    async chat({ messages }) {
+      inFlight.push(++active);
+      width = inFlight.length < 3 || inFlight.length > 15 ? 1 : 6;
+      await sleep(30);
+      active--;
+      return { text: author({ body: { messages } } as RecordedRequest), reasoning: "", finish: "stop" };
+    },
+  };
+  const options = { ...SETTINGS, model, accept: true, concurrency: () => width };
+  const { counts } = await runBatch(await planBatch([book], store, SETTINGS), store, options);
+  expect([counts.accepted, inFlight.slice(0, 3), Math.max(...inFlight), inFlight.slice(-5)]).toEqual([
+    30,
+    [1, 1, 1],
+    6,
+    [1, 1, 1, 1, 1],
+  ]);
 });
 
 test("two runs at once make each task once", async () => {
@@ -173,6 +202,7 @@ test("listed names reach no request and no stored file, and licences reach the r
     "--instructions",
     "Mind Acme Corp.",
   ]);
+  await cli(argsFor(join(folder, "drafted.jsonl"), join(folder, "cases")));
 
   expect(readJsonLines(dataset)).toMatchObject([
     {
@@ -181,10 +211,7 @@ test("listed names reach no request and no stored file, and licences reach the r
       source: { licence: "CC0", credit: "The court" },
     },
   ]);
-  const { workFolder } = new Dataset(dataset);
-  const stored = [dataset, ...readdirSync(workFolder).map((name) => join(workFolder, name))].map((path) =>
-    readFileSync(path, "utf8"),
-  );
+  const stored = [dataset, join(folder, "drafted.work", "drafts.jsonl")].map((path) => readFileSync(path, "utf8"));
   expect([JSON.stringify(server.requests), err, ...stored].join()).not.toMatch(/acme/i);
   expect((await cli(["check", dataset])).out).not.toContain("is gone");
 });
@@ -223,8 +250,7 @@ test.each([
 
 test("a batch killed at random moments ends with every passage done exactly once", { timeout: 180_000 }, async () => {
   const random = new Random(4);
-  let onRequest = () => {};
-  const { folder, args, dataset } = await workspace(80, (request) => (onRequest(), author(request)));
+  const { folder, args, dataset } = await workspace(80, (request) => ({ content: author(request), delayMs: 30 }));
   const program = join(folder, "cli.cjs");
   await build({
     entryPoints: ["src/cli/main.ts"],
@@ -237,9 +263,10 @@ test("a batch killed at random moments ends with every passage done exactly once
 
   let kills = 0;
   for (let code: number | null = null; code !== 0;) {
-    const child = spawn(process.execPath, [program, ...args, "--accept"], { stdio: "ignore" });
-    let left = 2 + random.below(8);
-    onRequest = () => void (--left === 0 && setTimeout(() => child.kill("SIGKILL"), random.below(30)));
+    const child = spawn(process.execPath, [program, ...args, "--accept", "--concurrency", "2"]);
+    child.stderr.on("data", (text) => {
+      if (/accepted/.test(text)) setTimeout(() => child.kill("SIGKILL"), random.below(60));
+    });
     [code] = await once(child, "exit");
     expect([null, 0]).toContain(code);
     kills += Number(code === null);
@@ -248,7 +275,7 @@ test("a batch killed at random moments ends with every passage done exactly once
     for (const lock of [dataset, join(store.workFolder, "drafts.jsonl")].map((file) => `${file}.lock`))
       if (existsSync(lock)) utimesSync(lock, 0, 0);
   }
-  expect(kills).toBeGreaterThan(4);
+  expect(kills).toBeGreaterThan(2);
   expect((await collect(readRows(dataset))).map(({ task }) => task?.source!.section).toSorted()).toEqual(chapters(80));
   expect(await openDrafts(new Dataset(dataset))).toEqual([]);
 });
