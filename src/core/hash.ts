@@ -6,6 +6,14 @@ import { studentPrompt } from "./task/student-prompt";
 /** 64 bits of SHA-256: short enough to hold for a million tasks, long enough that they do not collide. */
 export const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 
+/** 52 bits of it, which a number holds exactly. Splits record these, so the method must never change. */
+export function numberHash(data: string | Buffer): number {
+  const digest = hash("sha256", data, "binary");
+  let number = 0;
+  for (let at = 0; at < 6; at++) number = 256 * number + digest.charCodeAt(at);
+  return 16 * number + (digest.charCodeAt(6) >> 4);
+}
+
 /** Equal for two rows that are the same task. */
 export const contentHash = (task: Task): string => shortHash(contentOf(task));
 

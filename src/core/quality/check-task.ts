@@ -1,8 +1,6 @@
 import type { Finding } from "../task/finding";
-import { syntaxAt } from "../task/markup";
-import { rightOption, splitFraming } from "../task/question";
-import { answerIndex, MASK, type Task } from "../task/row";
-import type { Rule, Subject } from "./rule";
+import type { Task } from "../task/row";
+import { type Rule, Subject } from "./rule";
 import { answerRange } from "./rules/answer-range";
 import { answerVisible } from "./rules/answer-visible";
 import { brokenMarkup } from "./rules/broken-markup";
@@ -51,16 +49,14 @@ export const isDismissed = (task: Task, { rule, severity }: Pick<Finding, "rule"
 
 /** What is wrong with one task, as far as the task alone shows. */
 export function checkTask(task: Task, rules: readonly Rule[] = TASK_RULES): Finding[] {
-  const { body } = splitFraming(task);
-  const syntax = task.syntax ?? "markdown";
-  const gap = body.indexOf(MASK);
-  const gapSyntax = syntaxAt(body, syntax, { start: gap, end: gap + MASK.length });
-  const subject: Subject = { task, body, right: answerIndex(task), key: rightOption(task) ?? "", syntax, gapSyntax };
-  return rules
-    .filter(({ name, severity }) => !isDismissed(task, { rule: name, severity }))
-    .flatMap((rule) =>
-      [...rule.check(subject)].map((problem) => ({ rule: rule.name, severity: rule.severity, ...problem })),
-    );
+  const subject = new Subject(task);
+  const findings: Finding[] = [];
+  for (const rule of rules) {
+    const { name, severity } = rule;
+    if (isDismissed(task, { rule: name, severity })) continue;
+    for (const problem of rule.check(subject)) findings.push({ rule: name, severity, ...problem });
+  }
+  return findings;
 }
 
 /** Far quicker than a full check. */

@@ -1,24 +1,28 @@
-import { tokenise } from "../task/cues";
+import { tokenHashes } from "../task/tokens";
 
 export const FINGERPRINT_SIZE = 24;
 
+const least = new Uint32Array(FINGERPRINT_SIZE);
+
 /** A MinHash of a text's word pairs. Two fingerprints agree in about the share that the texts have in common. */
-export function fingerprint(text: string): Uint16Array {
-  const least = new Uint32Array(FINGERPRINT_SIZE).fill(0xffffffff);
+export function writeFingerprint(text: string, target: Uint16Array, offset: number): void {
+  least.fill(0xffffffff);
+  const words = tokenHashes(text);
   let previous = 0;
-  for (const token of tokenise(text)) {
-    let word = 0x811c9dc5;
-    for (let index = 0; index < token.length; index++) word = Math.imul(word ^ token.charCodeAt(index), 0x01000193);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] ?? 0;
     let value = Math.imul(previous, 31) ^ word;
     for (let slot = 0; slot < FINGERPRINT_SIZE; slot++) {
-      value = Math.imul(value ^ (value >>> 15), 0x2c1b3c6d) + 0x9e3779b9;
-      least[slot] = Math.min(least[slot] ?? 0, value >>> 0);
+      value = (Math.imul(value ^ (value >>> 15), 0x2c1b3c6d) + 0x9e3779b9) | 0;
+      if (value >>> 0 < (least[slot] ?? 0)) least[slot] = value;
     }
     previous = word;
   }
-  return Uint16Array.from(least);
+  target.set(least, offset);
 }
 
-export function agreement(a: Uint16Array, b: Uint16Array): number {
-  return a.reduce((same, value, slot) => same + Number(value === b[slot]), 0) / FINGERPRINT_SIZE;
+export function agreement(prints: Uint16Array, one: number, other: number): number {
+  let same = 0;
+  for (let slot = 0; slot < FINGERPRINT_SIZE; slot++) if (prints[one + slot] === prints[other + slot]) same++;
+  return same / FINGERPRINT_SIZE;
 }

@@ -1,4 +1,4 @@
-import { type Cue, CUES, scoreCues } from "./cues";
+import { CUES, measure, type OptionProfile, profilesOf } from "./cues";
 import { answerIndex, letterOf, LETTERS, MIN_OPTIONS, type Task } from "./row";
 
 const PICKS = ["highest", "lowest", "middle"] as const;
@@ -8,32 +8,31 @@ const TIE = 1e-9;
 export const CUE_RULES: readonly string[] = CUES.flatMap((cue) => PICKS.map((pick) => `${pick} ${cue}`));
 
 /** What each rule earns on one task. A rule that ties k options, the right one among them, earns 1/k. */
-export function cueCredits(cues: Record<Cue, number[]>, right: number): number[] {
-  return CUES.flatMap((cue) => {
-    const values = cues[cue];
+export function cueCredits(options: readonly OptionProfile[], right: number): number[] {
+  const credits: number[] = [];
+  for (const cue of CUES) {
+    const values = measure(cue, options);
     const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-    return [
-      credit(values, right, (value) => value),
-      credit(values, right, (value) => -value),
-      credit(values, right, (value) => -Math.abs(value - mean)),
-    ];
-  });
+    const own = values[right] ?? NaN;
+    let highest = 0;
+    let lowest = 0;
+    let middle = 0;
+    for (const value of values) {
+      highest += rivalry(value - own);
+      lowest += rivalry(own - value);
+      middle += rivalry(Math.abs(own - mean) - Math.abs(value - mean));
+    }
+    credits.push(1 / highest, 1 / lowest, 1 / middle);
+  }
+  return credits;
 }
 
-function credit(values: number[], right: number, appeal: (value: number) => number): number {
-  const own = appeal(values[right] ?? NaN);
-  let tied = 0;
-  for (const value of values) {
-    const lead = appeal(value) - own;
-    if (lead > TIE) return 0;
-    if (lead >= -TIE) tied++;
-  }
-  return 1 / tied;
-}
+/** What an option with this lead over the right one adds to the number that share the credit. A winner takes it all. */
+const rivalry = (lead: number): number => (lead > TIE ? Infinity : lead >= -TIE ? 1 : 0);
 
 /** The rules that single out this task's right option. */
 export function rulesThatSolve(task: Pick<Task, "question" | "options" | "answer">): string[] {
-  const credits = cueCredits(scoreCues(task.question, task.options), answerIndex(task));
+  const credits = cueCredits(profilesOf(task.question, task.options), answerIndex(task));
   return [...CUE_RULES.filter((_, rule) => credits[rule] === 1), `always ${task.answer}`];
 }
 
@@ -51,7 +50,7 @@ export class BlindTally {
     const chance = 1 / task.options.length;
     this.count++;
     this.expected += chance;
-    cueCredits(scoreCues(task.question, task.options), right).forEach((earned, rule) => {
+    cueCredits(profilesOf(task.question, task.options), right).forEach((earned, rule) => {
       this.cueEarnings[rule] = (this.cueEarnings[rule] ?? 0) + earned;
     });
     task.options.forEach((_, position) => {
@@ -81,7 +80,10 @@ export class BlindTally {
   /** How far from chance the cue rules would stand after one more task with these credits. */
   imbalanceWith(credits: readonly number[], optionCount: number): number {
     const expected = this.expected + 1 / optionCount;
-    return credits.reduce((sum, earned, rule) => sum + ((this.cueEarnings[rule] ?? 0) + earned - expected) ** 2, 0);
+    return credits.reduce((sum, earned, rule) => {
+      const excess = (this.cueEarnings[rule] ?? 0) + earned - expected;
+      return sum + excess * excess;
+    }, 0);
   }
 
   /** How many more times the right option has stood at this position than its share. */

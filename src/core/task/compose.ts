@@ -6,6 +6,10 @@ import type { Pivot } from "./row";
 /** One option: for each pivot, 0 for the true phrase or n for its nth wrong one. */
 export type Choice = number[];
 
+/** A choice as one number, with a digit for each pivot. The first pivot's is the lowest. */
+type Cell = number;
+const RIGHT: Cell = 0;
+
 /** Enough draws to see most of the 36 ways to keep two of four phrases, twice. */
 const CANDIDATES = 64;
 /** The right option goes to the least used of this many random positions. */
@@ -44,43 +48,70 @@ export function compose(material: Material, tally: BlindTally): Choice[] {
   const { question, span, pivots } = material;
   const random = new Random(material.seed);
   const count = Math.min(material.optionCount, capacity(pivots));
-  const scorer = new CueScorer(question);
-  const profiles = new Map<string, OptionProfile>();
-  const profileOf = (choice: Choice): OptionProfile => {
-    const key = choice.join();
-    const profile = profiles.get(key) ?? scorer.profile(optionParts(span, pivots, choice));
-    profiles.set(key, profile);
+  const scorer = CueScorer.of(question);
+  const profiles = new Map<Cell, OptionProfile>();
+  const profileOf = (cell: Cell): OptionProfile => {
+    let profile = profiles.get(cell);
+    if (!profile) profiles.set(cell, (profile = scorer.profile(optionParts(span, pivots, choiceAt(cell, pivots)))));
     return profile;
   };
 
-  const right = pivots.map(() => 0);
-  let best = { wrong: [] as Choice[], imbalance: Infinity };
+  const tried = new Set<number>();
+  let best = { wrong: [] as Cell[], imbalance: Infinity };
   for (let candidate = 0; candidate < CANDIDATES; candidate++) {
-    const wrong = drawWrongChoices(pivots, count, random);
-    const imbalance = tally.imbalanceWith(cueCredits(scorer.score([right, ...wrong].map(profileOf)), 0), count);
+    const wrong = drawWrongCells(pivots, count, random);
+    // The cues take no notice of order, so a grid that is drawn again needs no second look.
+    if (tried.size === tried.add(signatureOf(wrong)).size) continue;
+    const imbalance = tally.imbalanceWith(cueCredits([RIGHT, ...wrong].map(profileOf), 0), count);
     if (imbalance < best.imbalance) best = { wrong, imbalance };
   }
 
   const [position = 0] = random
     .sample([...Array(count).keys()], Math.min(POSITIONS_TRIED, Math.ceil(count / 2) + 1))
     .sort((a, b) => tally.surplusAt(a) - tally.surplusAt(b));
-  return best.wrong.toSpliced(position, 0, right);
+  return best.wrong.toSpliced(position, 0, RIGHT).map((cell) => choiceAt(cell, pivots));
 }
 
 /**
  * The wrong cells of the smallest, squarest grid that holds `count` options, in random order. A grid that is too
  * large is thinned at random, so how often a phrase occurs says nothing about which is true.
  */
-function drawWrongChoices(pivots: readonly Pivot[], count: number, random: Random): Choice[] {
-  const axes = pivots.map((pivot) => ({ kept: [0], unused: random.sample(pivot.wrong.map((_, index) => index + 1)) }));
-  const size = (): number => axes.reduce((product, axis) => product * axis.kept.length, 1);
+function drawWrongCells(pivots: readonly Pivot[], count: number, random: Random): Cell[] {
+  const axes = pivots.map(({ wrong }) => ({ kept: 0, phrases: random.sample(wrong.map((_, index) => index + 1)) }));
   const order = random.sample(axes);
-  while (size() < count) {
-    for (const axis of order) if (size() < count) axis.kept.push(...axis.unused.splice(0, 1));
+  let size = 1;
+  while (size < count) {
+    for (const axis of order) {
+      if (size < count && axis.kept < axis.phrases.length) size += size / ++axis.kept;
+    }
   }
-  const grid = axes.reduce<Choice[]>(
-    (cells, axis) => cells.flatMap((cell) => axis.kept.map((phrase) => [...cell, phrase])),
-    [[]],
-  );
+  let grid = [RIGHT];
+  let digit = 1;
+  for (const { kept, phrases } of axes) {
+    const finer: Cell[] = [];
+    for (const cell of grid) {
+      finer.push(cell);
+      for (let at = 0; at < kept; at++) finer.push(cell + digit * (phrases[at] ?? 0));
+    }
+    grid = finer;
+    digit *= phrases.length + 1;
+  }
   return random.sample(grid.slice(1), count - 1);
+}
+
+/** Equal for the same cells in any order. A rare collision only costs one candidate. */
+function signatureOf(cells: readonly Cell[]): number {
+  return cells.reduce((sum, cell) => {
+    const mixed = Math.imul(cell, 0x9e3779b1);
+    return sum + (Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> 6);
+  }, 0);
+}
+
+function choiceAt(cell: Cell, pivots: readonly Pivot[]): Choice {
+  let rest = cell;
+  return pivots.map(({ wrong }) => {
+    const phrase = rest % (wrong.length + 1);
+    rest = (rest - phrase) / (wrong.length + 1);
+    return phrase;
+  });
 }

@@ -16,9 +16,13 @@ export class Random {
 
   /** Up to `count` of the items, in random order. */
   sample<T>(items: readonly T[], count: number = items.length): T[] {
-    const left = [...items];
+    const left = items.slice();
     const drawn: T[] = [];
-    while (drawn.length < count && left.length > 0) drawn.push(...left.splice(this.below(left.length), 1));
+    for (let size = left.length; size > 0 && drawn.length < count; size--) {
+      const chosen = this.below(size);
+      drawn.push(left[chosen] as T);
+      for (let at = chosen + 1; at < size; at++) left[at - 1] = left[at] as T;
+    }
     return drawn;
   }
 }

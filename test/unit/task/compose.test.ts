@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BlindTally, CUE_RULES, cueCredits } from "../../../src/core/task/blind-rules";
-import { scoreCues } from "../../../src/core/task/cues";
+import { profilesOf } from "../../../src/core/task/cues";
 import { toTask } from "../../../src/core/task/draft";
 import { rightOption } from "../../../src/core/task/question";
 import { composed, OPINION } from "../../support/drafts";
@@ -34,7 +34,7 @@ test("too few phrases give as many options as there are", () => {
 });
 
 test("blind rules earn a share of a tie, and nothing for a miss", () => {
-  const credits = cueCredits(scoreCues("[MASK]", ["aaaa", "bbbb", "c"]), 0);
+  const credits = cueCredits(profilesOf("[MASK]", ["aaaa", "bbbb", "c"]), 0);
   const earned = (rule: string) => credits[CUE_RULES.indexOf(rule)];
   expect([earned("highest length"), earned("lowest length"), earned("highest line count")]).toEqual([0.5, 0, 1 / 3]);
 });

@@ -6,10 +6,17 @@ const MIN_WEIGHT = 20;
 
 const flatten = (text: string): string => text.replace(/\s+/g, " ").trim();
 
+/** Nearly every task fails this within a few words, before anything is flattened. */
+function hasEveryWord(body: string, key: string): boolean {
+  for (const [word] of key.matchAll(/\S{4,}/g)) if (!body.includes(word)) return false;
+  return true;
+}
+
 export const answerVisible: Rule = {
   name: "answer-visible",
   severity: "error",
   *check({ body, right, key }) {
+    if (!hasEveryWord(body, key)) return;
     const answer = flatten(key);
     if (weight(answer) < MIN_WEIGHT || !flatten(body).includes(answer)) return;
     yield { message: "The right answer also stands in the visible text, so it can be copied.", options: [right] };

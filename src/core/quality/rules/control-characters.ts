@@ -2,7 +2,12 @@ import { letterOf } from "../../task/row";
 import { CONTROL_CHARACTER } from "../../task/text";
 import type { Rule } from "../rule";
 
+/** With `isWellFormed`, a quicker way to learn that there is none. */
+// eslint-disable-next-line no-control-regex
+const SUSPECT = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
+
 function describe(text: string): string | undefined {
+  if (!SUSPECT.test(text) && text.isWellFormed()) return undefined;
   const code = CONTROL_CHARACTER.exec(text)?.[0].charCodeAt(0);
   if (code === undefined) return undefined;
   const hint = code === 8 || code === 12 || code === 13 ? ", probably a LaTeX command that lost its backslash" : "";

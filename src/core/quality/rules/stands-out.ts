@@ -1,4 +1,4 @@
-import { scoreCues } from "../../task/cues";
+import { measure, profilesOf } from "../../task/cues";
 import type { Rule } from "../rule";
 
 const LENGTH_RATIO = 1.3;
@@ -26,22 +26,25 @@ export const standsOut: Rule = {
   severity: "warning",
   *check({ task: { question, options }, right, key }) {
     if (right < 0 || options.length < 2) return;
-    const cues = scoreCues(question, options);
+    const profiles = profilesOf(question, options);
+    const lengths = measure("length", profiles);
     const others = <T>(values: T[]): T[] => values.toSpliced(right, 1);
     const lead = (values: number[]): number => (values[right] ?? 0) - Math.max(...others(values));
     const farExceeds = (long: number, short: number): boolean =>
       long >= LENGTH_RATIO * short && long - short >= LENGTH_CHARACTERS;
 
     const ways: string[] = [];
-    if (farExceeds(key.length, Math.max(...others(cues.length)))) ways.push("it is much the longest");
-    if (farExceeds(Math.min(...others(cues.length)), key.length)) ways.push("it is much the shortest");
-    if (lead(cues["overlap with passage"]) >= OVERLAP_MARGIN) ways.push("it shares far more wording with the passage");
+    if (farExceeds(key.length, Math.max(...others(lengths)))) ways.push("it is much the longest");
+    if (farExceeds(Math.min(...others(lengths)), key.length)) ways.push("it is much the shortest");
+    if (lead(measure("overlap with passage", profiles)) >= OVERLAP_MARGIN)
+      ways.push("it shares far more wording with the passage");
     if (options.length >= MIN_OPTIONS_FOR_PATTERN) {
       const perOption = options.length - 1;
-      if (lead(cues.centrality) / perOption >= CENTRALITY_MARGIN) ways.push("the others all read as variations of it");
+      if (lead(measure("centrality", profiles)) / perOption >= CENTRALITY_MARGIN)
+        ways.push("the others all read as variations of it");
       for (const [name, pattern] of Object.entries(FORMATS)) {
         const has = pattern.test(key);
-        if (others(options).every((option) => pattern.test(option) !== has))
+        if (options.every((option, index) => index === right || pattern.test(option) !== has))
           ways.push(`it alone ${has ? "has" : "lacks"} ${name}`);
       }
     }
