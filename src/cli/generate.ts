@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { Dataset } from "../core/dataset/dataset";
 import { GooseError } from "../core/errors";
+import { concurrencyFor } from "../core/models/scheduler";
 import { type Domain, DOMAINS } from "../core/task/domain";
 import { placeOf } from "../core/task/place";
 import { MAX_OPTIONS, MIN_OPTIONS, type Recipe, RECIPES } from "../core/task/row";
@@ -87,6 +88,7 @@ async function generate(paths: string[], flags: Flags, shell: Shell): Promise<nu
     ...settings,
     model,
     judge,
+    concurrency: concurrencyFor(model, judge, student),
     student: student && { student, rollouts: flags.rollouts, sampling: samplingOf(flags) },
     accept: flags.accept ?? false,
     onResult({ draft: { source }, outcome, cause }, progress) {

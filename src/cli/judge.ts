@@ -1,4 +1,5 @@
 import { Dataset } from "../core/dataset/dataset";
+import { concurrencyFor } from "../core/models/scheduler";
 import { plural } from "../core/task/text";
 import { describeJudging, judgeDataset } from "../core/workflows/judge";
 import { Progress } from "./progress";
@@ -12,9 +13,10 @@ export const registerJudge: Register = (program, shell, finish) => {
     .argument("<dataset>", "the dataset file");
   addServerFlags(command).action(async (path: string, flags: ServerFlags) => {
     const progress = new Progress(shell);
+    const judge = mainModel(flags, shell);
     const summary = await judgeDataset(new Dataset(path), {
-      judge: mainModel(flags, shell),
-      concurrency: flags.concurrency,
+      judge,
+      concurrency: concurrencyFor(judge),
       signal: shell.signal,
       onProgress: progress.step,
       onWait: progress.wait,

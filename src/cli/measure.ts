@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { Dataset } from "../core/dataset/dataset";
+import { concurrencyFor } from "../core/models/scheduler";
 import { DEFAULT_ROLLOUTS, DEFAULT_SAMPLING, MAX_ROLLOUTS } from "../core/quality/rollouts";
 import type { Measurement } from "../core/task/row";
 import { plural } from "../core/task/text";
@@ -46,10 +47,12 @@ export const registerMeasure: Register = (program, shell, finish) => {
 
 async function measure(path: string, flags: Flags, shell: Shell): Promise<number> {
   const progress = new Progress(shell);
+  const [student, teacher] = [mainModel(flags, shell), helperModel("teacher", flags, shell)];
   const { summary, unsound, stoppedBy } = await measureDataset(new Dataset(path), {
     ...flags,
-    student: mainModel(flags, shell),
-    teacher: helperModel("teacher", flags, shell),
+    student,
+    teacher,
+    concurrency: concurrencyFor(student, teacher),
     sampling: samplingOf(flags),
     signal: shell.signal,
     onProgress: progress.step,

@@ -1,25 +1,40 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { GooseError } from "../core/errors";
 import { originOf } from "../core/models/address";
 import type { ChatModel } from "../core/models/chat";
-import { connectServer } from "../core/models/openai-model";
+import { connectServers } from "../core/models/scheduler";
+import type { ServerSettings } from "../core/models/server";
 import { wholeNumber } from "./arguments";
-import type { Shell } from "./shell";
+import { say, type Shell } from "./shell";
 
 export interface ServerFlags {
-  server?: string;
-  model?: string;
-  concurrency: number;
+  server?: string[];
+  model?: string[];
+  /** By the place of their server among the others. */
+  keyEnv?: Record<number, string>;
+  concurrency?: number;
 }
 
 type Helper = "judge" | "student" | "teacher";
 export type HelperFlags<Role extends Helper> = Partial<Record<`${Role}${"Server" | "Model" | "KeyEnv"}`, string>>;
 
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function addServerFlags(command: Command): Command {
+  function forLastServer(variable: string, earlier: ServerFlags["keyEnv"]): ServerFlags["keyEnv"] {
+    const { server } = command.opts<ServerFlags>();
+    if (!server) throw new InvalidArgumentError("It must come after the --server that it is for.");
+    return { ...earlier, [server.length - 1]: variable };
+  }
   return command
-    .option("--server <url>", "an OpenAI-compatible server; its key is read from GOLDEN_GOOSE_API_KEY")
-    .option("--model <name>", "needed when the server has several")
-    .option("--concurrency <n>", "requests at a time", wholeNumber(1, 4096), 4);
+    .option("--server <url>", "an OpenAI-compatible server; repeat it to share the work among several", repeated)
+    .option("--model <name>", "needed when a server has several; give one for all servers, or one for each", repeated)
+    .option(
+      "--key-env <variable>",
+      "holds the key for the --server before it; the first server's is GOLDEN_GOOSE_API_KEY unless named",
+      forLastServer,
+    )
+    .option("--concurrency <n>", "requests at a time on each server; found by trial when absent", wholeNumber(1, 4096));
 }
 
 export function addHelperFlags(command: Command, role: Helper): Command {
@@ -29,12 +44,12 @@ export function addHelperFlags(command: Command, role: Helper): Command {
     .option(`--${role}-key-env <variable>`, `the variable that holds the key for --${role}-server`);
 }
 
-export function mainModel({ server, model }: ServerFlags, shell: Shell): ChatModel {
-  if (!server) throw new GooseError("Name a model server, such as --server http://localhost:11434 for Ollama.");
-  return connectServer({ url: server, model, apiKey: shell.env.GOLDEN_GOOSE_API_KEY });
+export function mainModel(flags: ServerFlags, shell: Shell): ChatModel {
+  if (!flags.server) throw new GooseError("Name a model server, such as --server http://localhost:11434 for Ollama.");
+  return connect(serversOf(flags, shell), flags, shell);
 }
 
-/** Undefined when no flag names one. The main key goes only to the main server's origin. */
+/** Undefined when no flag names one. A main server's key goes only to that server's origin. */
 export function helperModel<Role extends Helper>(
   role: Role,
   flags: ServerFlags & HelperFlags<Role>,
@@ -42,9 +57,30 @@ export function helperModel<Role extends Helper>(
 ): ChatModel | undefined {
   const own = flags as HelperFlags<Helper>;
   const [url, model, variable] = [own[`${role}Server`], own[`${role}Model`], own[`${role}KeyEnv`]];
-  if (!url) return model ? mainModel({ ...flags, model }, shell) : undefined;
-  if (variable && !shell.env[variable]) throw new GooseError(`The variable named by --${role}-key-env is not set.`);
-  const isMainServer = flags.server !== undefined && originOf(url) === originOf(flags.server);
-  const apiKey = variable ? shell.env[variable] : isMainServer ? shell.env.GOLDEN_GOOSE_API_KEY : undefined;
-  return connectServer({ url, model, apiKey });
+  if (!url) return model ? mainModel({ ...flags, model: [model] }, shell) : undefined;
+  const apiKey = variable
+    ? keyIn(variable, `--${role}-key-env`, shell)
+    : serversOf(flags, shell).find((main) => originOf(main.url) === originOf(url))?.apiKey;
+  return connect([{ url, model, apiKey }], flags, shell);
+}
+
+function serversOf({ server = [], model = [], keyEnv = {} }: ServerFlags, shell: Shell): ServerSettings[] {
+  if (model.length > 1 && model.length !== server.length)
+    throw new GooseError("Give --model once for all servers, or once for each --server, in their order.");
+  return server.map((url, place) => {
+    const variable = keyEnv[place];
+    const usualKey = place === 0 ? shell.env.GOLDEN_GOOSE_API_KEY : undefined;
+    return { url, model: model[place] ?? model[0], apiKey: variable ? keyIn(variable, "--key-env", shell) : usualKey };
+  });
+}
+
+// The message does not repeat the name, which may be a key given by mistake.
+function keyIn(variable: string, flag: string, shell: Shell): string {
+  const key = shell.env[variable];
+  if (!key) throw new GooseError(`The variable named by ${flag} is not set.`);
+  return key;
+}
+
+function connect(servers: ServerSettings[], { concurrency }: ServerFlags, shell: Shell): ChatModel {
+  return connectServers(servers, { concurrency, onNotice: (text) => say(shell.stderr, `warning: ${text}`) });
 }

@@ -22,11 +22,16 @@ export interface HttpOptions {
  * A redirect to another origin is returned, not followed: neither key nor text may go where the user did not send it.
  */
 export async function httpFetch(address: string | URL, options: HttpOptions = {}): Promise<Response> {
+  return toResponse(await httpRequest(address, options));
+}
+
+/** The same, for a caller that reads the answer as a Node stream. */
+export async function httpRequest(address: string | URL, options: HttpOptions = {}): Promise<http.IncomingMessage> {
   let url = new URL(address);
   for (let redirects = 0; ; redirects++) {
     const incoming = await send(url, options);
     const target = redirectTarget(url, incoming);
-    if (target?.origin !== url.origin || redirects === MAX_REDIRECTS) return toResponse(incoming);
+    if (target?.origin !== url.origin || redirects === MAX_REDIRECTS) return incoming;
     incoming.destroy();
     url = target;
   }
@@ -54,7 +59,8 @@ function redirectTarget(from: URL, { statusCode = 0, headers: { location } }: ht
     : undefined;
 }
 
-function toResponse(incoming: http.IncomingMessage): Response {
+/** A body that goes on beyond `mostBytes` is cut short. */
+export function toResponse(incoming: http.IncomingMessage, mostBytes = Infinity): Response {
   const { statusCode = 0 } = incoming;
   // Response refuses any other status, and some gateways invent their own.
   const status = statusCode >= 200 && statusCode < 600 ? statusCode : 502;
@@ -64,17 +70,21 @@ function toResponse(incoming: http.IncomingMessage): Response {
     incoming.resume();
     return new Response(null, { status, headers });
   }
-  return new Response(bodyOf(incoming), { status, headers });
+  return new Response(bodyOf(incoming, mostBytes), { status, headers });
 }
 
 /** On Node 20, Readable.toWeb can throw outside any promise when a reader cancels while data is arriving. */
-function bodyOf(incoming: Readable): ReadableStream<Uint8Array> {
+function bodyOf(incoming: Readable, mostBytes: number): ReadableStream<Uint8Array> {
   const chunks = incoming[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+  let bytes = 0;
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
+      if (done) return controller.close();
+      controller.enqueue(value);
+      if ((bytes += value.length) <= mostBytes) return;
+      controller.close();
+      incoming.destroy();
     },
     cancel: () => void incoming.destroy(),
   });

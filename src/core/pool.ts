@@ -1,5 +1,7 @@
 import { setMaxListeners } from "node:events";
 
+const WIDTH_CHECK_MS = 20;
+
 /** How many at a time: a fixed number, or one that follows what the servers can take. */
 export type Concurrency = number | (() => number);
 
@@ -21,6 +23,8 @@ export async function inParallel<T>(
   setMaxListeners(0, signal);
   const running = new Set<Promise<void>>();
   let wake = (): void => undefined;
+  // The width can grow long before any work ends.
+  const watch = typeof concurrency === "function" ? setInterval(() => wake(), WIDTH_CHECK_MS) : undefined;
   try {
     for await (const item of items) {
       if (signal.aborted) break;
@@ -36,6 +40,7 @@ export async function inParallel<T>(
   } catch (error) {
     stop.abort(error);
   }
+  clearInterval(watch);
   await Promise.all(running);
   signal.throwIfAborted();
 }

@@ -3,7 +3,8 @@ import type { ChatReply, ChatRequest } from "./chat";
 import { Failure, kindOf } from "./failure";
 import type { Probe, ServerProfile } from "./probe";
 import { suspectsIn, type Quirks, type RequestBody } from "./quirks";
-import { readAnswer } from "./stream";
+import type { Completion } from "./reply";
+import { type Listener, readAnswer } from "./stream";
 import type { Timings } from "./timings";
 import type { Transport } from "./transport";
 
@@ -14,11 +15,20 @@ export interface Connection {
   timings: Timings;
 }
 
+/** How one attempt's answer is wanted. */
+export interface Delivery extends Listener {
+  /** As one document, not as a stream. */
+  isPlain: boolean;
+  /** Takes back the text that an earlier request showed. */
+  restart: () => void;
+}
+
+type Reply = ChatReply & Pick<Completion, "overran">;
+
 /** One chat request, reshaped until the server takes it. Failures that only time can cure are left to the caller. */
 export class Exchange {
   private readonly budget: Budget;
   private leftOut = { fields: [] as string[], lasting: false };
-  private shown = "";
 
   constructor(
     private readonly connection: Connection,
@@ -28,16 +38,17 @@ export class Exchange {
   }
 
   // Every repeat drops a field, lowers the limit or adds the one headroom, so the loop ends.
-  async run(profile: ServerProfile, model: string): Promise<ChatReply> {
+  async run(profile: ServerProfile, model: string, delivery: Delivery): Promise<Reply> {
     const { quirks } = this.connection;
     const limitNow = (): number => this.budget.limit(profile.contextTokens, quirks.headroom(this.request));
     for (;;) {
       if (profile.dialect.overflowsSilently) this.budget.checkBefore(profile.contextTokens);
       const [apiRoot = ""] = profile.apiRoots;
       const limit = limitNow();
-      const body = quirks.body(this.request, model, profile.dialect, limit, this.leftOut.fields);
+      const without = [...this.leftOut.fields, ...(delivery.isPlain ? ["stream", "stream_options"] : [])];
+      const body = quirks.body(this.request, model, profile.dialect, limit, without);
       try {
-        const reply = await this.send(apiRoot, body, limit);
+        const reply = await this.send(apiRoot, body, limit, delivery);
         await this.checkContext(reply, profile, apiRoot, model);
         const ranOutThinking = reply.finish === "length" && limitNow() > limit;
         if (!ranOutThinking) return reply;
@@ -47,17 +58,11 @@ export class Exchange {
     }
   }
 
-  private async send(apiRoot: string, body: RequestBody, limit: number): Promise<ChatReply> {
+  private async send(apiRoot: string, body: RequestBody, limit: number, delivery: Delivery): Promise<Reply> {
     const { transport, quirks, timings } = this.connection;
-    const { onText } = this.request;
-    const show = (text: string): void => onText?.((this.shown = text));
-    if (this.shown) show("");
-    const { thought, ...reply } = await readAnswer(
-      (signal) => transport.complete(apiRoot, body, signal),
-      limit,
-      { ...this.request, onText: onText && show },
-      timings,
-    );
+    delivery.restart();
+    const answer = await transport.complete(apiRoot, body, delivery.signal);
+    const { thought, ...reply } = await readAnswer(answer, limit, delivery, timings.afterFinish);
     if (thought && this.request.format) quirks.thinks = true;
     if (this.leftOut.lasting) quirks.giveUp(this.leftOut.fields);
     return reply;

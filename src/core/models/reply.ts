@@ -29,6 +29,8 @@ const chunk = z.object({
 export interface Completion extends ChatReply {
   /** Whether the model spent tokens on thinking, shown or not. */
   thought: boolean;
+  /** Whether the server went on far past the token limit, and was cut off. */
+  overran: boolean;
 }
 
 /** Gathers a reply from the chunks of a stream, or from one plain document. */
@@ -85,6 +87,7 @@ export class ReplyBuilder {
       finish: this.finish(),
       usage: usage && { promptTokens: usage.prompt_tokens, completionTokens: usage.completion_tokens },
       thought: reasoning !== "" || Boolean(usage?.completion_tokens_details?.reasoning_tokens),
+      overran: this.overlong,
     };
   }
 

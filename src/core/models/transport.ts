@@ -1,14 +1,17 @@
+import type { IncomingMessage } from "node:http";
 import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
-import { Stream } from "openai/streaming";
 import { codeOf, messageOf } from "../errors";
-import { httpFetch } from "../http";
-import { brokenOff, Failure, failureFrom, isErrorBody, notAnAnswer } from "./failure";
+import { httpRequest, toResponse } from "../http";
+import { AnswerBody } from "./answer-body";
+import { brokenOff, Failure, failureFrom, notAnAnswer } from "./failure";
+import type { Answer } from "./stream";
 
 /** The longest that setTimeout allows. The deadlines are ours, not the package's. */
 const NO_TIMEOUT = 2 ** 31 - 1;
-/** Far beyond any answer, even with the few hundred bytes that a stream wraps around each token. */
-const MOST_BYTES = 128 * 2 ** 20;
-const END_OF_STREAM = /(^|\n)data: ?\[DONE\]/;
+const LONGEST_ERROR = 2 ** 20;
+
+/** The package is given the head of each good answer, and its body is kept here. */
+const bodies = new WeakMap<Response, IncomingMessage>();
 
 class Client extends OpenAI {
   // The package keeps only the body's `error` field, which SGLang does not have.
@@ -47,80 +50,37 @@ export class Transport {
           body: typeof body === "string" ? body : undefined,
           signal: signal ?? undefined,
         };
-        return bounded(await httpFetch(url instanceof Request ? url.url : url, options));
+        const incoming = await httpRequest(url instanceof Request ? url.url : url, options);
+        const { statusCode = 0 } = incoming;
+        if (statusCode < 200 || statusCode >= 300) return toResponse(incoming, LONGEST_ERROR);
+        const head = new Response(null);
+        bodies.set(head, incoming);
+        return head;
       },
     });
   }
 
   async lookUp(url: string, signal: AbortSignal): Promise<unknown> {
+    let document: unknown;
+    const answer = await this.open(this.client.get(url, { signal }).asResponse(), signal);
+    await answer.read((event) => (document = event));
+    return document;
+  }
+
+  complete(apiRoot: string, body: object, signal: AbortSignal): Promise<Answer> {
+    return this.open(this.client.post(`${apiRoot}/chat/completions`, { body, signal }).asResponse(), signal);
+  }
+
+  private async open(head: Promise<Response>, signal: AbortSignal): Promise<Answer> {
     try {
-      const response = await this.client.get(url, { signal }).asResponse();
-      return parseDocument(await response.text());
+      const incoming = bodies.get(await head);
+      if (!incoming) throw notAnAnswer();
+      return new AnswerBody(incoming, signal);
     } catch (error) {
       signal.throwIfAborted();
       throw toFailure(error);
     }
   }
-
-  /** Yields the chunks of a streamed answer, or the one document of a plain one. Returns whether it was whole. */
-  async *complete(apiRoot: string, body: object, signal: AbortSignal): AsyncGenerator<unknown, boolean> {
-    try {
-      const response = await this.client.post(`${apiRoot}/chat/completions`, { body, signal }).asResponse();
-      if (response.headers.get("content-type")?.includes("event-stream")) return yield* this.events(response, signal);
-      const text = await response.text();
-      if (/^data:/m.test(text)) return yield* this.events(new Response(text), signal);
-      yield parseDocument(text);
-      return true;
-    } catch (error) {
-      signal.throwIfAborted();
-      throw toFailure(error);
-    }
-  }
-
-  private async *events(response: Response, signal: AbortSignal): AsyncGenerator<unknown, boolean> {
-    // The package hides the closing event, and reads on after it for as long as the server holds the line.
-    const decoder = new TextDecoder();
-    let tail = "";
-    let closed = false;
-    const untilClosed = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, controller) {
-        controller.enqueue(chunk);
-        tail = tail.slice(-32) + decoder.decode(chunk);
-        closed = END_OF_STREAM.test(tail);
-        if (closed) controller.terminate();
-      },
-    });
-    const events = new Response(response.body?.pipeThrough(untilClosed));
-    for await (const event of Stream.fromSSEResponse<unknown>(events, new AbortController(), this.client)) {
-      if (isErrorBody(event)) throw failureFrom(event);
-      yield event;
-    }
-    signal.throwIfAborted();
-    return closed;
-  }
-}
-
-function bounded(response: Response): Response {
-  let bytes = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      if (bytes > MOST_BYTES) throw new Failure("The answer had no end.");
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(limit), { status: response.status, headers: response.headers });
-}
-
-function parseDocument(text: string): unknown {
-  let document: unknown;
-  try {
-    document = JSON.parse(text);
-  } catch {
-    throw /^\s*(\{|$)/.test(text) ? brokenOff() : notAnAnswer();
-  }
-  if (isErrorBody(document)) throw failureFrom(document);
-  return document;
 }
 
 function toFailure(error: unknown): Failure {

@@ -4,6 +4,7 @@ import type { Patch } from "../dataset/row-changes";
 import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
 import type { Session } from "../models/structured/ask";
+import { signed } from "../models/wrappers";
 import { type Concurrency, inParallel } from "../pool";
 import { judgeAndMend } from "../quality/judge";
 import { currentJudgement } from "../quality/rules/judge-objects";
@@ -20,7 +21,7 @@ import { Sources } from "./sources";
 const patchSchema = z.looseObject({ judgement: judgementSchema });
 
 export async function judgeDraft(session: Session, draft: Draft, sources: Sources): Promise<Draft> {
-  return judgeAndMend(session, draft, await sources.sequelOf(toTask(draft)));
+  return judgeAndMend({ ...session, model: signed(session.model) }, draft, await sources.sequelOf(toTask(draft)));
 }
 
 export interface JudgeRun {

@@ -3,6 +3,7 @@ import type { Dataset } from "../dataset/dataset";
 import type { Journal } from "../dataset/journal";
 import { promptHash } from "../hash";
 import type { ChatModel } from "../models/chat";
+import { only } from "../models/wrappers";
 import { type Concurrency, inParallel, widthOf } from "../pool";
 import { currentMeasurements, measurementOf, verdictOf, withMeasurement } from "../quality/difficulty";
 import { DifficultySummary } from "../quality/difficulty-summary";
@@ -80,8 +81,8 @@ export class Examiner {
     const trial = startTrial(task, plan, (await journal.all()).get(key) ?? fromRow);
     const askedBefore = trial.asked;
     const runner: Runner = {
-      model: guarded(model, this.dataset, task),
-      limit: this.limit,
+      model: only(plan.model, guarded(model, this.dataset, task)),
+      limit: (request) => this.inTurn(request),
       signal,
       onWait,
       onRollout: (failure) => this.note(failure),
@@ -94,6 +95,12 @@ export class Examiner {
       if (right + wrong + cutOff + failed > 0) task.measurements = withMeasurement(task, trial.measurement);
     }
     return trial.measurement;
+  }
+
+  private inTurn<T>(request: () => Promise<T>): Promise<T> {
+    const follow = (): void => void (this.limit.concurrency = widthOf(this.options.concurrency));
+    follow();
+    return this.limit(() => request().finally(follow));
   }
 
   private note(failure?: Error): void {

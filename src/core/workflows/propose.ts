@@ -5,6 +5,7 @@ import { distil } from "../authoring/distil";
 import { askForPhrases } from "../authoring/more-phrases";
 import { proposePaper } from "../authoring/paper-recipe";
 import { GooseError } from "../errors";
+import { signed } from "../models/wrappers";
 import { capacity } from "../task/compose";
 import { type Draft, isFreeForm, pivotRange, sparesOf } from "../task/draft";
 import type { Edit } from "../task/edits";
@@ -24,9 +25,10 @@ function briefOf(draft: Draft, { instructions }: Pick<Wishes, "instructions">): 
  * reasoning. The caller composes the options, against the dataset as it stands when the reply arrives.
  */
 export async function propose(session: Session, draft: Draft, wishes: Wishes): Promise<Draft | undefined> {
-  const proposal = await RECIPE_FUNCTIONS[wishes.recipe](session, briefOf(draft, wishes));
+  const writer = signed(session.model);
+  const proposal = await RECIPE_FUNCTIONS[wishes.recipe]({ ...session, model: writer }, briefOf(draft, wishes));
   if (!proposal) return undefined;
-  const model = await session.model.name(session.signal);
+  const model = await writer.name(session.signal);
   return { ...draft, ...proposal, choices: [], recipe: wishes.recipe, model, seed: session.seed };
 }
 

@@ -13,6 +13,7 @@ describe.each(DIALECTS)("%s", (dialect) => {
     });
     const seen: string[] = [];
     expect(await model.chat(asking({ onText: (text) => seen.push(text) }))).toEqual({
+      model: "scripted",
       text: "Héllo 🪿 there.",
       reasoning: "Let me see.",
       finish: "stop",
