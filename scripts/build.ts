@@ -38,6 +38,13 @@ async function main(): Promise<void> {
     build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
     build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
     build({
+      ...node,
+      entryPoints: ["src/core/models/built-in/process-main.ts"],
+      outfile: "dist/runtime/model.mjs",
+      format: "esm",
+      external: ["node-llama-cpp"],
+    }),
+    build({
       ...shared,
       entryPoints: { task: "webview/main.tsx", run: "webview/run/main.tsx" },
       outdir: "dist/webview",
