@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 venv="${GOLDEN_GOOSE_RIGS:-$HOME/.cache/golden-goose}/python-lint"
-tools=(ruff==0.17.8 mypy==2.5.0 numpy==2.4.6) # NumPy is here for its types.
+tools=(ruff==0.17.8 mypy==2.5.0)
 config=trainer/pyproject.toml
 
 if [[ "$(cat "$venv/installed" 2>/dev/null)" != "${tools[*]}" ]]; then

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 command -v micromamba >/dev/null || { echo "Install micromamba first." >&2 && exit 1; }
 
 npm run --silent pretest
-for rig in editor trainer llama; do bash "scripts/rigs/$rig.sh"; done
+for rig in editor trainer llama installs; do bash "scripts/rigs/$rig.sh"; done
 npm run --silent package >/dev/null
 
 # Several of these programs call home by default, so they get a network with nothing but loopback.

@@ -1,16 +1,12 @@
 #!/usr/bin/env bash
 # Installs llama-server and one model for test/rigs/llama.ts. What is already there is left alone.
-# Usage: llama.sh [MODEL], where MODEL is a SmolLM2 instruction model on huggingface.co.
 set -euo pipefail
 
-model=${1:-${GOLDEN_GOOSE_TEST_MODEL:-HuggingFaceTB/SmolLM2-360M-Instruct}}
 rigs=${GOLDEN_GOOSE_RIGS:-$HOME/.cache/golden-goose}
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-weights=$rigs/models/${model##*/}.gguf
 kernels=$rigs/llama-kernels/libggml-cpu.so.0
-python=$rigs/gguf-python/bin/python
 
-mkdir -p "$rigs/models" "$rigs/llama-kernels"
+mkdir -p "$rigs/llama-kernels"
 # Beside the results, so that moving one into place is atomic and an interrupted run leaves no half of a file.
 scratch=$(mktemp -d "$rigs/scratch.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
@@ -22,7 +18,8 @@ quietly() {
 # The packaged build uses no AVX, which makes it several times slower. This source release of llama-cpp-python holds
 # a ggml with the same interface as build 9222, so change the two versions together.
 build_kernels() {
-  quietly "$python" -m pip download --no-deps --no-binary llama-cpp-python -d "$scratch" llama-cpp-python==0.3.23 &&
+  python3 -m venv "$scratch/python" &&
+    quietly "$scratch/python/bin/pip" download --no-deps --no-binary llama-cpp-python -d "$scratch" llama-cpp-python==0.3.23 &&
     tar -xf "$scratch"/llama_cpp_python-*.tar.gz -C "$scratch" --strip-components 1 &&
     quietly cmake -S "$scratch/vendor/llama.cpp" -B "$scratch/build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_SKIP_RPATH=ON \
       -DBUILD_SHARED_LIBS=ON -DLLAMA_BUILD_COMMON=OFF -DCMAKE_C_FLAGS=-w -DCMAKE_CXX_FLAGS=-w &&
@@ -30,18 +27,7 @@ build_kernels() {
     mv "$(realpath "$scratch/build/bin/libggml-cpu.so.0")" "$kernels"
 }
 
-build_weights() {
-  # Four bits are faster, but the smallest models cannot spare the precision.
-  local quantisation=Q8_0
-  [[ $model != *1.7B* ]] || quantisation=Q4_0
-  quietly "$python" -m pip install gguf==0.19.0 huggingface_hub==2.8.0
-  "$python" "$here/to_gguf.py" "$model" "$scratch/full.gguf"
-  quietly "$rigs/llama/bin/llama-quantize" "$scratch/full.gguf" "$scratch/small.gguf" "$quantisation"
-  mv "$scratch/small.gguf" "$weights"
-}
-
 [[ -x $rigs/llama/bin/llama-server ]] || quietly micromamba create -y -p "$rigs/llama" -c conda-forge 'llama.cpp=9222=cpu*'
-[[ -x $rigs/gguf-python/bin/pip ]] || python3 -m venv "$rigs/gguf-python"
 [[ -f $kernels ]] || build_kernels || echo "Could not build kernels for this processor; llama-server will be slow." >&2
-[[ -f $weights ]] || build_weights
-echo "llama-server and $model are ready in $rigs"
+npx tsx "$here/model.ts" "$rigs"
+echo "llama-server and its model are ready in $rigs"

@@ -10,6 +10,11 @@ const ADDRESS_FLAG = /<url(\.\.\.)?>/;
 const SENDS_NO_TEXT = ["doctor", "runs"];
 const OFF = /^(|0|false|no|off)$/i;
 
+export interface GuardedFlags {
+  /** The flag or variable that forbids other machines, for addresses that no flag gives. */
+  localOnlyRule?: string;
+}
+
 /** Runs before every command: refuses other machines under --local-only, and otherwise says where text will go. */
 export function guardDestinations(command: Command, shell: Shell): void {
   const flags = command.optsWithGlobals<Record<string, unknown>>();
@@ -19,6 +24,7 @@ export function guardDestinations(command: Command, shell: Shell): void {
     .filter((address) => typeof address === "string" && address !== "") as string[];
 
   const cause = localOnlyCause(flags, shell);
+  command.setOptionValue("localOnlyRule" satisfies keyof GuardedFlags, cause);
   if (cause) {
     // An address that cannot be read is refused too.
     const remote = addresses.map(originOf).find((origin) => !isOnThisMachine(origin));

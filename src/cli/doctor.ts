@@ -1,7 +1,16 @@
 import { Option } from "commander";
-import { GooseError } from "../core/errors";
+import { BuiltInModel, runtimeScript } from "../core/models/built-in/built-in-model";
+import { ModelStore } from "../core/models/built-in/store";
+import { ModelError } from "../core/models/chat";
 import { type Recipe, RECIPES } from "../core/task/row";
-import { type Check, examineServer, examineTrainer } from "../core/workflows/doctor";
+import {
+  type Check,
+  type Examination,
+  examineModel,
+  examineServer,
+  examineTrainer,
+  faultCheck,
+} from "../core/workflows/doctor";
 import { explain } from "./explain";
 import { EXIT, type Register, say, type Shell } from "./shell";
 import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags } from "./trainer";
@@ -15,9 +24,11 @@ interface Flags extends TrainerFlags {
 export const registerDoctor: Register = (program, shell, finish) => {
   program
     .command("doctor")
-    .description("try a model server or a trainer, and name what is wrong; none of your text is sent")
+    .description(
+      "try a model server, a trainer, or else the built-in model, and name what is wrong; none of your text is sent",
+    )
     .option("--server <url>", "an OpenAI-compatible server; its key is read from GOLDEN_GOOSE_API_KEY")
-    .option("--model <name>", "needed when the server has several")
+    .option("--model <name>", "needed when the server has several; without --server, a built-in model or a GGUF file")
     .addOption(new Option("--recipe <name>", "for the trial proposal").choices(RECIPES).default("balanced"))
     .option(...TRAINER_OPTION)
     .option(...CERTIFICATE_OPTION)
@@ -34,12 +45,33 @@ export const registerDoctor: Register = (program, shell, finish) => {
 
 async function* examine(flags: Flags, shell: Shell): AsyncGenerator<Check> {
   const { server, model, recipe, trainer } = flags;
-  if (server === undefined && trainer === undefined) {
-    throw new GooseError("Name what to try: --server, such as http://localhost:11434 for Ollama, or --trainer.");
-  }
   const examination = { recipe, signal: shell.signal, onWait: (reason: string) => say(shell.stderr, `${reason}…`) };
   if (server !== undefined) {
     yield* examineServer({ url: server, model, apiKey: shell.env.GOLDEN_GOOSE_API_KEY }, examination);
   }
+  if (server === undefined && trainer === undefined) yield* examineBuiltIn(model, shell, examination);
   if (trainer !== undefined) yield examineTrainer(() => connectTrainer(flags, shell), shell.signal);
+}
+
+async function* examineBuiltIn(
+  choice: string | undefined,
+  shell: Shell,
+  examination: Examination,
+): AsyncGenerator<Check> {
+  try {
+    const file = await new ModelStore(shell.env).find(choice);
+    if (!file) {
+      throw new ModelError(
+        "model",
+        "No built-in model has been downloaded. Run `golden-goose models --download`, or name a --server or --trainer to try.",
+      );
+    }
+    yield { subject: "model", text: `The built-in model is ${file.path}.` };
+    yield await examineModel(
+      new BuiltInModel(runtimeScript(shell.packageFolder), () => Promise.resolve(file)),
+      examination,
+    );
+  } catch (error) {
+    yield faultCheck(error);
+  }
 }

@@ -11,6 +11,7 @@ import { registerGenerate } from "./generate";
 import { registerJudge } from "./judge";
 import { registerMeasure } from "./measure";
 import { registerMerge } from "./merge";
+import { registerModels } from "./models";
 import { registerReport } from "./report";
 import { registerRuns } from "./runs";
 import { registerSend } from "./send";
@@ -27,6 +28,7 @@ const COMMANDS = [
   registerExport,
   registerSend,
   registerRuns,
+  registerModels,
   registerDoctor,
 ];
 

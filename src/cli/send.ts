@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { createInterface } from "node:readline/promises";
 import { Option } from "commander";
 import { Dataset } from "../core/dataset/dataset";
 import { GooseError } from "../core/errors";
@@ -9,6 +8,7 @@ import { readRun } from "../core/workflows/runs";
 import { submitShipment } from "../core/workflows/send";
 import { describeShipment, prepareShipment, type SendOptions, type Shipment } from "../core/workflows/shipment";
 import { wholeNumber } from "./arguments";
+import { confirm } from "./confirm";
 import { EXIT, type Register, say, type Shell } from "./shell";
 import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "./trainer";
 
@@ -73,19 +73,14 @@ async function send(dataset: Dataset, flags: Flags, shell: Shell): Promise<numbe
 
   const client = connectTrainer(flags, shell);
   const shipment = await pack(client.address);
-  if (!flags.yes && !(await confirm(shell))) throw new GooseError("Nothing was sent.");
+  if (!flags.yes && !(await agrees(shell))) throw new GooseError("Nothing was sent.");
   const { id, isNew } = await submitShipment(shipment, client, shell.signal);
   if (!isNew) say(shell.stderr, "The cluster has this very job already, so no second one was started.");
   say(shell.stdout, `Submitted ${id}`);
   return flags.wait ? waitForRun(dataset, await readRun(dataset, id), client, shell) : EXIT.done;
 }
 
-async function confirm({ stdin, stderr, signal }: Shell): Promise<boolean> {
-  if (!stdin.isTTY) throw new GooseError("Nothing was sent: there is no terminal to ask in. Add --yes to send.");
-  const terminal = createInterface({ input: stdin, output: stderr });
-  try {
-    return /^y(es)?$/i.test((await terminal.question("Send? [y/N] ", { signal })).trim());
-  } finally {
-    terminal.close();
-  }
+function agrees(shell: Shell): Promise<boolean> {
+  if (!shell.stdin.isTTY) throw new GooseError("Nothing was sent: there is no terminal to ask in. Add --yes to send.");
+  return confirm(shell, "Send?", "no");
 }

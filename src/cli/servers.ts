@@ -5,9 +5,11 @@ import type { ChatModel } from "../core/models/chat";
 import { connectServers } from "../core/models/scheduler";
 import type { ServerSettings } from "../core/models/server";
 import { wholeNumber } from "./arguments";
+import { builtInModel } from "./built-in";
+import type { GuardedFlags } from "./destinations";
 import { say, type Shell } from "./shell";
 
-export interface ServerFlags {
+export interface ServerFlags extends GuardedFlags {
   server?: string[];
   model?: string[];
   /** By the place of their server among the others. */
@@ -27,8 +29,16 @@ export function addServerFlags(command: Command): Command {
     return { ...earlier, [server.length - 1]: variable };
   }
   return command
-    .option("--server <url>", "an OpenAI-compatible server; repeat it to share the work among several", repeated)
-    .option("--model <name>", "needed when a server has several; give one for all servers, or one for each", repeated)
+    .option(
+      "--server <url>",
+      "an OpenAI-compatible server, in place of the built-in model; repeat it to share the work",
+      repeated,
+    )
+    .option(
+      "--model <name>",
+      "the servers' model, or one for each; without --server, a built-in model or a GGUF file",
+      repeated,
+    )
     .option(
       "--key-env <variable>",
       "holds the key for the --server before it; the first server's is GOLDEN_GOOSE_API_KEY unless named",
@@ -45,8 +55,8 @@ export function addHelperFlags(command: Command, role: Helper): Command {
 }
 
 export function mainModel(flags: ServerFlags, shell: Shell): ChatModel {
-  if (!flags.server) throw new GooseError("Name a model server, such as --server http://localhost:11434 for Ollama.");
-  return connect(serversOf(flags, shell), flags, shell);
+  if (flags.server) return connect(serversOf(flags, shell), flags, shell);
+  return builtInModel(flags.model?.at(-1), flags, shell);
 }
 
 /** Undefined when no flag names one. A main server's key goes only to that server's origin. */

@@ -8,19 +8,21 @@ interface Options {
   /** What the user types at a terminal. Without it there is no terminal. */
   typed?: string;
   signal?: AbortSignal;
+  packageFolder?: string;
 }
 
 /** Runs the command line in this process. */
-export async function cli(args: (string | number)[], { env = {}, typed, signal }: Options = {}) {
+export async function cli(args: (string | number)[], { env = {}, typed, signal, packageFolder }: Options = {}) {
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
   const printed = Promise.all([text(stdout), text(stderr)]);
   const code = await run(args.map(String), {
     stdin: Object.assign(Readable.from([typed ?? ""]), { isTTY: typed !== undefined }),
     stdout,
     stderr,
-    env,
+    // Never the user's own models, or the real hub.
+    env: { GOLDEN_GOOSE_MODELS: __dirname, HF_ENDPOINT: "none", ...env },
     signal: signal ?? new AbortController().signal,
-    packageFolder: join(__dirname, "..", ".."),
+    packageFolder: packageFolder ?? join(__dirname, "..", ".."),
   });
   stdout.end();
   stderr.end();

@@ -5,8 +5,9 @@ import { basename, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { codeOf, GooseError, messageOf } from "../../errors";
+import { isOnThisMachine } from "../../this-machine";
 import { ModelError } from "../chat";
-import { CATALOGUE, describeSize, downloadSize, type Offer } from "./catalogue";
+import { CATALOGUE, describeSize, downloadSize, type HubFile, type Offer } from "./catalogue";
 import { download, DownloadError, type DownloadOptions, partOf, sizeOnDisk } from "./download";
 
 const HUB = "https://huggingface.co";
@@ -22,7 +23,7 @@ export interface ModelFile {
   path: string;
 }
 
-export interface InstallOptions extends Omit<DownloadOptions, "onBytes"> {
+export interface InstallOptions extends Omit<DownloadOptions, "onBytes" | "checkAddress"> {
   /** Called with words for the user, whenever they change, and the share done. */
   onProgress?: (message: string, share: number) => void;
 }
@@ -32,7 +33,11 @@ export class ModelStore {
   readonly folder: string;
   readonly hub: string;
 
-  constructor(env: Environment) {
+  /** `localOnlyRule` names the setting or flag, if there is one, that forbids other machines. */
+  constructor(
+    env: Environment,
+    private readonly localOnlyRule?: string,
+  ) {
     this.folder = resolve(env.GOLDEN_GOOSE_MODELS || join(cacheFolder(env), "golden-goose", "built-in"));
     this.hub = (env.HF_ENDPOINT || HUB).replace(/\/+$/, "");
   }
@@ -41,14 +46,31 @@ export class ModelStore {
     return { name: id, path: join(this.folder, `${id}.gguf`) };
   }
 
+  urlOf({ repository, revision }: Offer, { name }: HubFile): string {
+    return `${this.hub}/${repository}/resolve/${revision}/${name}`;
+  }
+
   has(offer: Offer): boolean {
     return existsSync(this.fileOf(offer).path);
   }
 
-  /** The best that is here. */
-  best(): ModelFile | undefined {
-    const offer = CATALOGUE.find((each) => this.has(each));
+  /** The one named, or else the best that is here. Undefined when it would have to be downloaded. */
+  async find(choice?: string): Promise<ModelFile | undefined> {
+    const named = choice ? await resolveChoice(choice) : undefined;
+    if (named && "path" in named) return named;
+    const offer = (named ? [named] : CATALOGUE).find((each) => this.has(each));
     return offer && this.fileOf(offer);
+  }
+
+  assertMayDownload(url = this.hub): void {
+    if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+      throw new GooseError("The variable HF_ENDPOINT is not a web address. Correct it, or remove it.");
+    }
+    if (!this.localOnlyRule || isOnThisMachine(url)) return;
+    throw new GooseError(
+      `The built-in model comes from ${new URL(url).host}, and ${this.localOnlyRule} allows no other machine. Lift ` +
+        "that rule for the download, which sends none of your text, or choose a model file that you have.",
+    );
   }
 
   async install(offer: Offer, options: InstallOptions = {}): Promise<ModelFile> {
@@ -96,9 +118,6 @@ export class ModelStore {
   }
 
   private async fetch(offer: Offer, options: InstallOptions): Promise<void> {
-    if (!/^https?:\/\//.test(this.hub) || !URL.canParse(this.hub)) {
-      throw new GooseError("The variable HF_ENDPOINT is not a web address. Correct it, or remove it.");
-    }
     const staging = this.stagingOf(offer);
     const ready = offer.files.find(({ name }) => name.endsWith(".gguf"));
     const total = downloadSize(offer);
@@ -112,12 +131,10 @@ export class ModelStore {
       percent = Math.floor(100 * share);
       options.onProgress?.(share < 1 ? `${percent}% of ${describeSize(total)}` : "Checking the download", share);
     };
+    const checkAddress = (url: string): void => this.assertMayDownload(url);
     for (const file of offer.files) {
-      const [url, path] = [
-        `${this.hub}/${offer.repository}/resolve/${offer.revision}/${file.name}`,
-        join(staging, file.name),
-      ];
-      if (!existsSync(path)) await download(url, file, path, { ...options, onBytes });
+      const path = join(staging, file.name);
+      if (!existsSync(path)) await download(this.urlOf(offer, file), file, path, { ...options, onBytes, checkAddress });
       finished += file.bytes;
     }
     const result = join(staging, ready?.name ?? "converted.gguf");

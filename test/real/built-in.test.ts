@@ -1,0 +1,100 @@
+import { execFile } from "node:child_process";
+import { chmodSync, cpSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { BuiltInModel, runtimeScript } from "../../src/core/models/built-in/built-in-model";
+import { answerIndex, MASK } from "../../src/core/task/row";
+import { REPOSITORY } from "../rigs/editor";
+import { rigsFolder, scratchFolder } from "../rigs/process";
+import { readJsonLines, temporaryFolder } from "../support/files";
+import { startHub } from "../support/hub-server";
+
+const run = promisify(execFile);
+const models = scratchFolder("models");
+const weights = join(models, "smollm2-360m.gguf");
+let hub: Awaited<ReturnType<typeof startHub>>;
+const environment = () => ({ ...process.env, GOLDEN_GOOSE_MODELS: models, HF_ENDPOINT: hub.url });
+
+beforeAll(async () => void (hub = await startHub(join(rigsFolder, "hub"))));
+afterAll(() => {
+  hub.close();
+  rmSync(models, { recursive: true });
+});
+
+function expectTasksFrom(sample: string, dataset: string) {
+  const tasks = readJsonLines(dataset);
+  expect(tasks.length).toBeGreaterThan(0);
+  for (const { question, options, answer, model } of tasks) {
+    const [lastParagraph] = question
+      .replace(MASK, () => options[answerIndex({ options, answer })])
+      .split("\n\n")
+      .slice(-1);
+    expect(readFileSync(sample, "utf8")).toContain(lastParagraph);
+    expect(model).toBe("smollm2-360m");
+  }
+}
+
+function connect(path = weights) {
+  const model = new BuiltInModel(runtimeScript(REPOSITORY), async () => ({ name: "test", path }));
+  onTestFinished(() => model.unload());
+  const usual = { maxTokens: 120, minTokens: 5, temperature: 0, topP: 1, seed: 1 };
+  return (content: string, more = {}) => model.chat({ messages: [{ role: "user", content }], ...usual, ...more });
+}
+
+// It comes first, since it downloads the model that the others use.
+test("the start script falls back to a model that the hub has, makes tasks, shows one and opens the editor", async () => {
+  const folder = temporaryFolder();
+  for (const name of ["dist", "media"]) symlinkSync(join(REPOSITORY, name), join(folder, name));
+  writeFileSync(join(folder, "code"), `#!/bin/sh\necho "$@" > "${folder}/opened"\n`);
+  chmodSync(join(folder, "code"), 0o755);
+  const env = { ...environment(), CI: "", DISPLAY: ":0", PATH: folder + delimiter + process.env.PATH };
+  const script = join(REPOSITORY, "scripts/start.ts");
+  const { stdout, stderr } = await run(join(REPOSITORY, "node_modules/.bin/tsx"), [script], { cwd: folder, env });
+
+  expect(stderr).toMatch(/2.5 GB[^]*Qwen3 4B Instruct could not be downloaded[^]*726 MB[^]*50% of 726 MB/);
+  expect(stdout).toMatch(/\[MASK\][^]*\nI\. .*[^]*The answer is [A-I]\./);
+  expectTasksFrom(join(folder, "try-it/legal-argument.md"), join(folder, "try-it/tasks.goose.jsonl"));
+  expect(readFileSync(join(folder, "opened"), "utf8")).toContain(`--extensionDevelopmentPath=${folder} try-it`);
+});
+
+test.each(["pack", "git"])("installed from %s outside the checkout, generate makes tasks", async (route) => {
+  const [cwd, requests] = [temporaryFolder(), hub.requests.length];
+  cpSync(join(REPOSITORY, "media/samples/vulnerability-analysis.md"), join(cwd, "notes.md"));
+  const program = join(rigsFolder, "installs", route, "node_modules/.bin/golden-goose");
+  const args = ["generate", "notes.md", "--dataset", "tasks.goose.jsonl", "--accept", "--limit", "1", "--seed", "1"];
+  // A model this small may fail on one passage, which is exit code 2.
+  await run(program, args, { cwd, env: environment() }).catch((error) => expect(error.code, error.stderr).toBe(2));
+  expectTasksFrom(join(cwd, "notes.md"), join(cwd, "tasks.goose.jsonl"));
+  expect(hub.requests).toHaveLength(requests);
+});
+
+test("the converted model knows what the original knows", async () => {
+  const reply = await connect()("What is the capital of France?");
+  expect(reply).toMatchObject({ text: expect.stringContaining("Paris"), finish: "stop" });
+  expect(reply.usage?.completionTokens).toBeGreaterThan(1);
+});
+
+test("a schema binds the reply, whatever characters it quotes", async () => {
+  const quotation = '$\\frac{1}{2}$ "é" 漢字\n😀';
+  const schema = { type: "object", properties: { phrase: { type: "string", enum: [quotation] } } };
+  expect(JSON.parse((await connect()("Hello", { format: { name: "quote", schema } })).text)).toEqual({
+    phrase: quotation,
+  });
+});
+
+test("a prompt that does not fit gets both sizes, and a cancel or a cut-off leaves the model usable", async () => {
+  const ask = connect();
+  await expect(ask("word ".repeat(9000))).rejects.toThrow(/takes 9,0\d\d tokens .* holds only 8,192/);
+  const controller = new AbortController();
+  const onText = () => controller.abort(new Error("cancelled"));
+  await expect(ask("Tell a long story.", { signal: controller.signal, onText })).rejects.toThrow("cancelled");
+  expect(await ask("Tell a long story.", { maxTokens: 8 })).toMatchObject({ finish: "length" });
+});
+
+test("a damaged model file is named", async () => {
+  const damaged = join(temporaryFolder(), "damaged.gguf");
+  cpSync(weights, damaged);
+  truncateSync(damaged, 50_000_000);
+  await expect(connect(damaged)("Hello")).rejects.toThrow(/damaged.gguf could not be loaded/);
+});
