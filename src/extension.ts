@@ -6,7 +6,7 @@ import { proposeFromSelection, writeByHand } from "./editor/commands/propose";
 import { judgeCommand, measureCommand, previewTask, reportCommand } from "./editor/commands/quality";
 import { ReviewCommands } from "./editor/commands/review";
 import { sendDataset, writeJob } from "./editor/commands/send";
-import { setApiKey, setTrainerToken, setUpServer } from "./editor/commands/set-up";
+import { setApiKey, setTrainerToken } from "./editor/commands/set-up";
 import { editReplacements, setLicence } from "./editor/commands/workspace-rules";
 import { showError } from "./editor/errors";
 import { registerPackagedDocuments } from "./editor/packaged-documents";
@@ -65,8 +65,10 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     saveReport: (target) => reportCommand(services, target, "file"),
     export: (target) => exportDataset(services, target),
     chooseDataset: () => services.datasets.chooseFile(),
-    setUpServer: () => setUpServer(),
-    setApiKey: () => setApiKey(services),
+    setUpServer: async (from) => (await import("./editor/commands/set-up-server")).setUpServer(services, from),
+    doctor: async () => (await import("./editor/commands/doctor")).checkConnections(services),
+    showFault: () => Promise.resolve(services.health.fault && showError(services.health.fault, services.log)),
+    setApiKey: (url) => setApiKey(services, url),
     setTrainerToken: () => setTrainerToken(services),
   };
   context.subscriptions.push(

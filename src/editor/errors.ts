@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { GooseError, messageOf } from "../core/errors";
-import { ModelError, type ModelFault } from "../core/models/chat";
+import { ModelError } from "../core/models/chat";
+import type { ModelAddress } from "./model-addresses";
 
 /** A button beside an error. */
 export interface Remedy {
@@ -22,16 +23,55 @@ export const runCommand = (label: string, command: string, ...args: unknown[]): 
   run: () => vscode.commands.executeCommand(command, ...args),
 });
 
-export const openSetting = (name: string): Remedy =>
-  runCommand("Open Setting", "workbench.action.openSettings", `goldenGoose.${name}`);
+export const openSetting = (name: string): Remedy => ({
+  label: "Open Setting",
+  run() {
+    // In a remote window the User tab hides every address, since those belong to a machine.
+    const command = `workbench.action.${vscode.env.remoteName ? "openRemoteSettings" : "openSettings"}`;
+    return vscode.commands.executeCommand(command, { query: `goldenGoose.${name}` });
+  },
+});
 
 export const SET_UP_SERVER = runCommand("Set Up Server", "goldenGoose.setUpServer");
 
-const MODEL_REMEDIES: Partial<Record<ModelFault, Remedy>> = {
-  address: SET_UP_SERVER,
-  model: SET_UP_SERVER,
-  key: runCommand("Set API Key", "goldenGoose.setApiKey"),
-};
+export const CHECK_CONNECTIONS = runCommand("Check Connections", "goldenGoose.doctor");
+const openEditorSetting = (label: string, name: string): Remedy =>
+  runCommand(label, "workbench.action.openSettings", name);
+
+const culprits = new WeakMap<ModelError, ModelAddress>();
+
+/** Records which server an error came from, so that its buttons lead to that server's settings. */
+export function blame(error: unknown, address: ModelAddress): void {
+  if (error instanceof ModelError) culprits.set(error, address);
+}
+
+export function remediesFor(error: GooseError): Remedy[] {
+  if (error instanceof FixableError) return error.remedies;
+  const culprit = error instanceof ModelError && culprits.get(error);
+  if (!culprit) return [];
+  const change = (name: string, label: string, step: string): Remedy =>
+    culprit.urlSetting === "server.url" && name.startsWith("server.")
+      ? runCommand(label, "goldenGoose.setUpServer", step)
+      : openSetting(name);
+  const changeModel = change(culprit.modelSetting, "Choose Model", "model");
+  switch (error.fault) {
+    case "address":
+      return [change(culprit.urlSetting, "Change Address", "address")];
+    case "key":
+      return [runCommand("Set API Key", "goldenGoose.setApiKey", culprit.url)];
+    case "model":
+      return [changeModel];
+    case "context":
+      return [CHECK_CONNECTIONS, changeModel];
+    case "proxy":
+      return [openEditorSetting("Proxy Settings", "http.proxy")];
+    case "certificate":
+      return [openEditorSetting("Certificate Settings", "http.systemCertificates")];
+    case "quota":
+    case "server":
+      return [CHECK_CONNECTIONS];
+  }
+}
 
 /** Logs an error, and puts it into words and buttons. */
 export function explainError(error: unknown, log: vscode.LogOutputChannel): { text: string; remedies: Remedy[] } {
@@ -41,8 +81,7 @@ export function explainError(error: unknown, log: vscode.LogOutputChannel): { te
     return { text: `Golden Goose met an unexpected fault: ${messageOf(error)}`, remedies: [showLog] };
   }
   log.warn(error.message);
-  const remedy = error instanceof ModelError ? MODEL_REMEDIES[error.fault] : undefined;
-  return { text: error.message, remedies: error instanceof FixableError ? error.remedies : remedy ? [remedy] : [] };
+  return { text: error.message, remedies: remediesFor(error) };
 }
 
 /** Notifications turn `[text](command:…)` into links, and messages quote documents and servers. */

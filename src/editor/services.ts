@@ -1,14 +1,19 @@
 import * as vscode from "vscode";
 import { originOf } from "../core/models/address";
 import type { ChatModel } from "../core/models/chat";
+import type { Concurrency } from "../core/pool";
 import { DEFAULT_SAMPLING } from "../core/quality/rollouts";
+import { isOnThisMachine } from "../core/this-machine";
 import type { MeasureOptions } from "../core/workflows/measure";
 import { Datasets } from "./datasets";
+import { remoteMachine } from "./destinations";
 import { FixableError, SET_UP_SERVER } from "./errors";
+import { addressesFor, type ModelRole } from "./model-addresses";
+import { ModelHealth } from "./model-health";
+import { ServerConnections } from "./server-connections";
 import { setting } from "./settings";
 
-export const MODEL_ROLES = ["server", "judge", "student"] as const;
-export type ModelRole = (typeof MODEL_ROLES)[number];
+export type { ModelRole };
 
 /** What the commands and the panel share. */
 export class Services implements vscode.Disposable {
@@ -18,50 +23,53 @@ export class Services implements vscode.Disposable {
   readonly lifetime = new AbortController();
   /** Aborted to cancel every model request at once, those of drafts no longer shown included. */
   requests = new AbortController();
-  private readonly connections = new Map<string, ChatModel>();
+  readonly health: ModelHealth;
+  private readonly connections: ServerConnections;
   private trainingChannel?: vscode.OutputChannel;
 
   constructor(readonly context: vscode.ExtensionContext) {
     this.datasets = new Datasets(context.workspaceState);
+    this.health = new ModelHealth(context.secrets);
+    this.connections = new ServerConnections(this, context.globalState);
   }
 
   get trainingLog(): vscode.OutputChannel {
     return (this.trainingChannel ??= vscode.window.createOutputChannel("Golden Goose Training"));
   }
 
-  /** The judge and the student are the proposing model, as far as their own settings are empty. */
   async model(role: ModelRole = "server"): Promise<ChatModel> {
-    const ownUrl = setting(`${role}.url`);
-    const url = ownUrl || setting("server.url");
-    if (!url) throw new FixableError("No model server is set. Set one up, or write tasks by hand.", SET_UP_SERVER);
-    const model = setting(`${role}.model`) || (ownUrl ? "" : setting("server.model")) || undefined;
-    const settings = { url, model, apiKey: await this.secret("server", url) };
-    const identity = JSON.stringify(settings);
-    const { connectServer } = await import("../core/models/openai-model");
-    const connection = this.connections.get(identity) ?? connectServer(settings);
-    this.connections.set(identity, connection);
-    return connection;
+    const addresses = addressesFor(role);
+    if (addresses.length === 0) {
+      throw new FixableError("No model server is set. Set one up, or write tasks by hand.", SET_UP_SERVER);
+    }
+    return this.connections.to(addresses);
+  }
+
+  /** How much work keeps these models busy. It follows their servers during a run. */
+  async concurrency(...models: (ChatModel | undefined)[]): Promise<Concurrency> {
+    const { concurrencyFor } = await import("../core/models/scheduler");
+    return concurrencyFor(...models.map((model) => model && this.connections.modelBehind(model)));
   }
 
   async measureOptions(): Promise<MeasureOptions> {
     const student = await this.model("student");
     const proposer = setting("server.url") ? await this.model() : undefined;
+    const isSame = proposer && this.connections.modelBehind(proposer) === this.connections.modelBehind(student);
     return {
       student,
-      teacher: proposer === student ? undefined : proposer,
+      teacher: isSame ? undefined : proposer,
       rollouts: setting("student.rollouts"),
       sampling: { ...DEFAULT_SAMPLING, maxTokens: setting("student.maxTokens") },
-      concurrency: setting("concurrency"),
+      concurrency: await this.concurrency(student, proposer),
     };
   }
 
-  /** A key belongs to one origin, so changing the address never sends it somewhere new. */
   async secret(kind: "server" | "trainer", url: string): Promise<string | undefined> {
-    return this.context.secrets.get(`${kind} ${originOf(url)}`);
+    return this.context.secrets.get(secretName(kind, url));
   }
 
   async saveSecret(kind: "server" | "trainer", url: string, secret: string): Promise<void> {
-    const name = `${kind} ${originOf(url)}`;
+    const name = secretName(kind, url);
     await (secret ? this.context.secrets.store(name, secret) : this.context.secrets.delete(name));
   }
 
@@ -73,6 +81,16 @@ export class Services implements vscode.Disposable {
   dispose(): void {
     this.lifetime.abort();
     this.requests.abort();
-    for (const owned of [this.log, this.datasets, this.trainingChannel]) owned?.dispose();
+    for (const owned of [this.log, this.datasets, this.health, this.trainingChannel]) owned?.dispose();
   }
+}
+
+/**
+ * A key belongs to one origin, so changing the address never sends it somewhere new. All windows share one store,
+ * and in a remote one localhost is another machine's.
+ */
+function secretName(kind: "server" | "trainer", url: string): string {
+  const origin = originOf(url);
+  const machine = isOnThisMachine(origin) && remoteMachine();
+  return machine ? `${kind} ${origin} on ${machine}` : `${kind} ${origin}`;
 }

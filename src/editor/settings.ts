@@ -10,11 +10,17 @@ import { FixableError, openSetting } from "./errors";
 import { advancedSettings } from "./runs/advanced-settings";
 
 const text = z.string().trim();
+const addressList = z.custom<string[]>(
+  (list) => z.array(text.min(1)).safeParse(list).success,
+  "it must be a list of addresses",
+);
 
 /** The manifest declares the same settings, and a test holds the two together. */
 export const SETTINGS = {
   "server.url": text,
   "server.model": text,
+  "server.moreUrls": addressList,
+  localOnly: z.boolean(),
   recipe: z.enum(RECIPES),
   options: optionCountSchema,
   domain: z.enum(["detect", ...DOMAINS]),

@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../core/errors";
+import { FAULT_NAMES, type ModelError } from "../core/models/chat";
 import { plural } from "../core/task/text";
 import { openDrafts } from "../core/workflows/review";
 import { Debounced } from "./debounce";
 import type { Services } from "./services";
 
-/** How many tasks and drafts the current dataset has. */
+/** What is wrong with the model, or else how many tasks and drafts the current dataset has. */
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("goldenGoose.status", vscode.StatusBarAlignment.Right);
   private readonly owned: vscode.Disposable;
@@ -18,6 +19,7 @@ export class StatusItem implements vscode.Disposable {
       this.item,
       refresh,
       services.datasets.onDidChange(refresh.request),
+      services.health.onDidChange(refresh.request),
       vscode.window.onDidChangeActiveTextEditor((editor) => editor && refresh.request()),
     );
     refresh.request();
@@ -28,9 +30,14 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    const dataset = this.services.datasets.current();
-    if (!dataset) return;
+    const { health, datasets } = this.services;
+    if (health.fault) return this.showModelFault(health.fault);
+    const dataset = datasets.current();
+    if (!dataset) return this.item.hide();
     const [{ taskCount }, { length: draftCount }] = await Promise.all([dataset.index(), openDrafts(dataset)]);
+    // A request may have failed in the meantime.
+    if (health.fault) return;
+    this.item.backgroundColor = undefined;
     if (taskCount + draftCount === 0) return this.item.hide();
     const drafts = draftCount > 0 ? `, ${plural(draftCount, "draft")}` : "";
     this.item.text = `$(mortar-board) ${plural(taskCount, "task")}${drafts}`;
@@ -39,6 +46,14 @@ export class StatusItem implements vscode.Disposable {
       draftCount > 0
         ? "goldenGoose.openDraft"
         : { title: "Open", command: "vscode.open", arguments: [vscode.Uri.file(dataset.path)] };
+    this.item.show();
+  }
+
+  private showModelFault({ fault, message }: ModelError): void {
+    this.item.text = `$(warning) Golden Goose: ${FAULT_NAMES[fault]}`;
+    this.item.tooltip = message;
+    this.item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    this.item.command = "goldenGoose.showFault";
     this.item.show();
   }
 

@@ -4,11 +4,12 @@ import { startEditor } from "../rigs/editor";
 import { Workbench } from "../rigs/workbench";
 import { readJsonLines, temporaryFolder } from "../support/files";
 import { startModelServer } from "../support/model-server";
-import { sampleText, scriptedAuthor } from "../support/samples";
+import { sampleText, scriptedAuthor, SCRIPTS } from "../support/samples";
+import { TRIAL_SCRIPT } from "../support/trial";
 
 test("with no folder and no server, each message leads to the next step, and a task is accepted", async () => {
   const dataset = join(temporaryFolder(), "mine.jsonl");
-  const model = await startModelServer({ reply: scriptedAuthor() });
+  const model = await startModelServer({ reply: scriptedAuthor([TRIAL_SCRIPT, SCRIPTS.opinion]) });
   const editor = await startEditor();
   onTestFinished(async () => void (await Promise.all([editor.stop(), model.close()])));
   await editor.open({ ew: "true" });
@@ -28,8 +29,12 @@ test("with no folder and no server, each message leads to the next step, and a t
   await ui.answer(/Dataset for this window/, dataset);
   await propose();
   await ui.button("Set Up Server").click();
-  await ui.answer(/^Model server$/, model.url);
-  await ui.answer(/^Model$/, "");
+  await ui.choose("Other");
+  await ui.answer(/Address$/, model.url);
+  await ui.choose("scripted");
+  await editor.page.getByRole("button", { name: "Use This Model" }).click();
+  await ui.notification("now proposes your tasks").waitFor();
+  await ui.command("Notifications: Clear All Notifications");
   await ui.button("Propose").click();
   await ui.panel.locator(".pivot").first().waitFor();
   await ui.button("Accept").click();

@@ -88,7 +88,8 @@ function unreachable(code: string, address: string): string {
 function proxyFault({ details: { status, network = "" } }: Failure, address: string): string {
   const proxy = `The proxy on the way to ${address}`;
   const bypass = "or exempt this server from the proxy";
-  if (status === 407) return `${proxy} wants you to sign in. Give it your name and password, ${bypass}.`;
+  if (status === 407)
+    return `${proxy} refused the request. Sign in to it, ask whoever runs it to allow this server, ${bypass}.`;
   const code = /^PROXY_(.+)/.exec(network)?.[1];
   return `${proxy} could not be reached${code ? ` (${code})` : ""}. Correct the proxy's address, ${bypass}.`;
 }

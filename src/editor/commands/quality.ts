@@ -14,7 +14,6 @@ import { DraftSession } from "../panel/draft-session";
 import type { TaskPanel } from "../panel/task-panel";
 import { withCancellableProgress } from "../progress";
 import type { Services } from "../services";
-import { setting } from "../settings";
 import { rowAt } from "../task-files/task-file";
 
 const PREVIEW = "goldenGoose.previewTask";
@@ -86,7 +85,8 @@ export async function measureCommand(services: Services, target: unknown): Promi
 export async function judgeCommand(services: Services, target: unknown): Promise<void> {
   const dataset = await datasetFor(services, target, "judge");
   if (!dataset) return;
-  const options = { judge: await services.model("judge"), concurrency: setting("concurrency") };
+  const judge = await services.model("judge");
+  const options = { judge, concurrency: await services.concurrency(judge) };
   await runOver(dataset, "Judging", async (run) => {
     const summary = await judgeDataset(dataset, { ...options, ...run });
     return { text: describeJudging(summary), stoppedBy: summary.stoppedBy };

@@ -14,14 +14,14 @@ import type { Runs } from "../runs/runs";
 import { sendOptions } from "../runs/send-options";
 import type { Services } from "../services";
 import { saveUserSetting, setting } from "../settings";
-import { requireAddress } from "./set-up";
+import { requireTrainerAddress } from "./set-up";
 
 const CHANGE_SETTINGS = "Change Settings";
 
 /** `target` is the dataset's file when the command comes from a menu. */
 export async function sendDataset(services: Services, runs: Runs, target: unknown): Promise<void> {
   const dataset = await datasetToSend(services, target, "Save and Send", "goldenGoose.send");
-  const url = dataset && (await requireAddress("trainer.url"));
+  const url = dataset && (await requireTrainerAddress());
   if (!dataset || !url) return;
   const client = await connectTrainer(services, url);
   const shipment = await pack(services, dataset);

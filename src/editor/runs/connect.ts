@@ -1,10 +1,12 @@
 import { homedir } from "node:os";
 import { RayClient } from "../../core/training/ray-client";
+import { assertAllowed } from "../destinations";
 import type { Services } from "../services";
 import { setting } from "../settings";
 
 export const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, homedir());
 
 export async function connectTrainer(services: Services, url: string): Promise<RayClient> {
+  assertAllowed(url);
   return new RayClient(url, await services.secret("trainer", url), expandHome(setting("trainer.certificate")));
 }

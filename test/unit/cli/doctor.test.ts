@@ -59,7 +59,7 @@ describe("a model server", () => {
     ["no room for the trial", { dialect: "vllm", contextLength: 256 }, [], /^context size: .*256.*--max-model-len/],
     ["no room for long passages", { contextLength: 2048 }, [], /^context size: .*2,048.*4,096.*--ctx-size/],
     ["the same, once loaded", { dialect: "ollama", contextLength: 2048 }, [], /^context size: .*OLLAMA_CONTEXT/],
-    ["a proxy's refusal", { lookup: signIn, reply: signIn }, [], /^proxy: .*sign in.*NO_PROXY/],
+    ["a proxy's refusal", { lookup: signIn, reply: signIn }, [], /^proxy: .*Sign in.*NO_PROXY/],
     ["no credit", { reply: () => ({ status: 402 }) }, [], /^credit: /],
   ])("%s is named, with its fix", async (_, options, args, fault) => {
     const server = await serve(options);

@@ -12,7 +12,7 @@ test.each<[string, FailureDetails, string, string]>([
     "proxy",
     "Correct",
   ],
-  ["", { status: 407 }, "proxy", "sign in"],
+  ["", { status: 407 }, "proxy", "Sign in"],
   ["", { network: "UNABLE_TO_VERIFY_LEAF_SIGNATURE" }, "certificate", "not trusted"],
   ["", { network: "SELF_SIGNED_CERT_IN_CHAIN" }, "certificate", "not trusted"],
   ["", { network: "CERT_HAS_EXPIRED" }, "certificate", "clock"],
