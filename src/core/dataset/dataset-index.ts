@@ -1,58 +1,69 @@
-import { contentHash } from "../hash";
-import { BlindTally } from "../task/blind-rules";
-import type { Range } from "../task/range";
+import { contentOf } from "../task/question";
 import type { Task } from "../task/row";
+import { Column, KeyColumn, keyOf } from "./columns";
+import { LineIndex } from "./line-index";
 import { parseBytes } from "./rows";
 
-/** Balancing against the latest tasks bounds every rule's excess, and costs the same at any dataset size. */
-export const BALANCE_WINDOW = 300;
+export const contentKey = (task: Task): number => keyOf(contentOf(task));
 
-/** What is known of the file without reading it again. */
-export interface DatasetIndex {
-  taskCount: number;
-  /** Lines that are not tasks, counted from 1. */
-  brokenLines: number[];
-  ids: Set<string>;
-  /** The line of each task, by the hash of its content. */
-  lineOfContent: Map<string, number>;
-  passageHashes: Set<string>;
-  lineCount: number;
-  byteCount: number;
-  /** Where each source's rows lie in the file, in bytes. */
-  rowsOfSource: Map<string, Range[]>;
-  /** The latest tasks that `tally` has not yet counted. */
-  untallied: Task[];
-  tally: BlindTally;
-}
+/** Which tasks a dataset has, and where. */
+export class DatasetIndex extends LineIndex {
+  readonly ids = new KeyColumn();
+  readonly passageHashes = new KeyColumn();
+  private readonly contents = new KeyColumn();
+  /** 0 for a line that is not a task. */
+  private readonly sources = new Column();
 
-export const emptyIndex = (): DatasetIndex => ({
-  taskCount: 0,
-  brokenLines: [],
-  ids: new Set(),
-  lineOfContent: new Map(),
-  passageHashes: new Set(),
-  lineCount: 0,
-  byteCount: 0,
-  rowsOfSource: new Map(),
-  untallied: [],
-  tally: new BlindTally(),
-});
-
-export function addToIndex(index: DatasetIndex, line: Buffer, datasetPath: string): void {
-  index.lineCount++;
-  const bytes = { start: index.byteCount, end: (index.byteCount += line.length) };
-  const parsed = parseBytes(line, datasetPath);
-  if (!parsed) return;
-  const { task } = parsed;
-  if (!task) {
-    index.brokenLines.push(index.lineCount);
-    return;
+  constructor(private readonly path: string) {
+    super();
   }
-  index.taskCount++;
-  index.lineOfContent.set(contentHash(task), index.lineCount);
-  if (task.id) index.ids.add(task.id);
-  if (task.source?.hash) index.passageHashes.add(task.source.hash);
-  const path = task.source?.path ?? "";
-  if (!index.rowsOfSource.get(path)?.push(bytes)) index.rowsOfSource.set(path, [bytes]);
-  if (index.untallied.push(task) > 2 * BALANCE_WINDOW) index.untallied.splice(0, BALANCE_WINDOW);
+
+  get columns(): Column[] {
+    return [this.ends, this.ids, this.passageHashes, this.contents, this.sources];
+  }
+
+  get taskCount(): number {
+    return this.facts.count;
+  }
+
+  /** The line of the task with this content, counted from 1. */
+  lineOf(content: number): number | undefined {
+    return this.contents.rowOf(content) + 1 || undefined;
+  }
+
+  /** "" stands for tasks with no source. */
+  countsBySource(): [source: string, count: number][] {
+    const counts = new Uint32Array(this.facts.names.length + 1);
+    for (let row = 0; row < this.lineCount; row++) {
+      const source = this.sources.at(row);
+      counts[source] = (counts[source] ?? 0) + 1;
+    }
+    return this.facts.names.map((name, at) => [name, counts[at + 1] ?? 0]);
+  }
+
+  rowsOfSource(source: string, from: number, most: number): number[] {
+    const [number = -1, sources] = [this.numberOf(source), this.sources.values];
+    const rows: number[] = [];
+    for (let row = from - 1; rows.length < most && (row = sources.indexOf(number, row + 1)) >= 0;) rows.push(row);
+    return rows;
+  }
+
+  /** The last tasks at or after a row, in their order. */
+  latestRows(from: number, most: number): number[] {
+    const rows: number[] = [];
+    for (let row = this.lineCount - 1; row >= from && rows.length < most; row--) {
+      if (this.sources.at(row)) rows.push(row);
+    }
+    return rows.reverse();
+  }
+
+  protected describe(line: Buffer): void {
+    const { task, problem } = parseBytes(line, this.path) ?? {};
+    if (problem) this.facts.brokenLines.push(this.lineCount + 1);
+    if (task) this.facts.count++;
+    this.ids.push(keyOf(task?.id));
+    this.passageHashes.push(keyOf(task?.source?.hash));
+    this.contents.push(task ? contentKey(task) : 0);
+    this.sources.push(task ? this.numbered(task.source?.path ?? "") : 0);
+  }
 }

@@ -1,46 +1,47 @@
 import { dirname, join, resolve } from "node:path";
-import * as z from "zod";
+import type * as z from "zod";
+import { inChunks } from "../chunks";
 import { GooseError } from "../errors";
-import { contentHash, rowHash } from "../hash";
-import type { BlindTally } from "../task/blind-rules";
+import { rowHash } from "../hash";
+import { pacer } from "../pace";
+import { BlindTally } from "../task/blind-rules";
 import { type Draft, draftSchema, toTask } from "../task/draft";
 import type { Task } from "../task/row";
-import { addToIndex, BALANCE_WINDOW, type DatasetIndex, emptyIndex } from "./dataset-index";
-import { FileFollower } from "./file-follower";
+import { cacheFolderIn } from "./cache-folder";
+import { keyOf } from "./columns";
+import { contentKey, DatasetIndex } from "./dataset-index";
 import { GroupCommit } from "./group-commit";
+import { IndexedFile } from "./indexed-file";
 import { Journal } from "./journal";
-import { readRanges } from "./lines";
-import { assertWritable, withLock } from "./locked-file";
+import { ROWS_PER_READ } from "./lines";
+import { assertWritable } from "./locked-file";
 import { changedLines, type LineChange, type Patch, patchLine, type RowChange } from "./row-changes";
 import { parseBytes, parseLine } from "./rows";
 import { toDocumentPath, toSourcePath } from "./source-paths";
+import { Spool } from "./spool";
+import {
+  assertKnownJournals,
+  DRAFT_FACETS,
+  type DraftFacet,
+  type Outcome,
+  OUTCOME_FACETS,
+  outcomeSchema,
+  type Receipt,
+  receiptSchema,
+  workFolderOf,
+} from "./work-folder";
 import { rulesAbove, type SourceRules, type WorkspaceRules } from "./workspace-rules";
 
-const ROWS_PER_READ = 200;
+/** Balancing against the latest tasks bounds every rule's excess, and costs the same at any dataset size. */
+export const BALANCE_WINDOW = 300;
+export const ROWS_PER_WRITE = 500;
 const RULES_FRESH_MS = 250;
-
-const outcomeSchema = z.looseObject({
-  outcome: z.enum(["skipped", "rejected", "failed"]),
-  reason: z.string().optional(),
-  path: z.string().optional(),
-});
-/** Why a passage has no task. */
-export type Outcome = z.infer<typeof outcomeSchema>;
-
-const receiptSchema = z.looseObject({
-  trainer: z.string(),
-  sentAt: z.string(),
-  taskCount: z.number(),
-  package: z.string(),
-  settings: z.looseObject({}),
-});
-export type Receipt = z.infer<typeof receiptSchema>;
 
 export class DuplicateError extends GooseError {}
 
 interface Addition {
   task: Task;
-  content: string;
+  content: number;
   onlyIf?: () => Promise<boolean>;
 }
 
@@ -48,27 +49,31 @@ interface Addition {
 export class Dataset {
   readonly path: string;
   readonly workFolder: string;
+  readonly cacheFolder: string;
   /** By id. */
-  readonly drafts: Journal<Draft>;
+  readonly drafts: Journal<Draft, DraftFacet>;
   /** By the passage's hash. */
-  readonly outcomes: Journal<Outcome>;
+  readonly outcomes: Journal<Outcome, "outcome">;
   /** By the job's id. */
   readonly receipts: Journal<Receipt>;
   private sourceRules = { since: 0, known: new Map<string, SourceRules>() };
   private readonly journals = new Map<string, Journal<unknown>>();
-  private readonly follower: FileFollower<DatasetIndex>;
+  private readonly file: IndexedFile<DatasetIndex>;
+  private readonly tallies = new WeakMap<DatasetIndex, { tally: BlindTally; nextRow: number }>();
   private readonly additions = new GroupCommit<Addition, boolean>(
-    ({ task, content }) => [content, `id ${task.id ?? content}`],
+    ({ task, content }) => [String(content), `id ${task.id ?? content}`],
     (additions) => this.commit(additions),
   );
 
   constructor(path: string) {
     this.path = resolve(path);
-    this.workFolder = `${this.path.replace(/\.jsonl$/i, "")}.work`;
-    this.drafts = this.journal("drafts", draftSchema);
-    this.outcomes = this.journal("passages", outcomeSchema);
+    this.workFolder = workFolderOf(this.path);
+    this.cacheFolder = cacheFolderIn(this.workFolder);
+    this.drafts = new Journal(join(this.workFolder, "drafts.jsonl"), draftSchema, DRAFT_FACETS);
+    this.outcomes = new Journal(join(this.workFolder, "passages.jsonl"), outcomeSchema, OUTCOME_FACETS);
     this.receipts = this.journal("receipts", receiptSchema);
-    this.follower = new FileFollower(this.path, emptyIndex, (index, line) => addToIndex(index, line, this.path));
+    const cache = { folder: this.cacheFolder, name: "dataset" };
+    this.file = new IndexedFile(this.path, cache, () => new DatasetIndex(this.path));
   }
 
   /** A journal in the work folder. A name always goes with the same schema. */
@@ -79,22 +84,38 @@ export class Dataset {
   }
 
   index(): Promise<DatasetIndex> {
-    return this.follower.current();
+    return this.file.index();
   }
 
   /** How the blind rules have fared lately, for composing the next task. Drafts count if they are passed. */
   async tally(drafts: readonly Draft[] = []): Promise<BlindTally> {
-    const { tally, untallied } = await this.index();
-    for (const task of untallied.splice(0).slice(-BALANCE_WINDOW)) tally.add(task);
-    const withDrafts = tally.copy();
-    for (const draft of drafts.slice(-BALANCE_WINDOW)) withDrafts.add(toTask(draft));
+    const { index, rows, lines } = await this.file.read((index) =>
+      index.latestRows(this.tallies.get(index)?.nextRow ?? 0, BALANCE_WINDOW),
+    );
+    const own = this.tallies.get(index) ?? { tally: new BlindTally(), nextRow: 0 };
+    this.tallies.set(index, own);
+    const pause = pacer();
+    for (const [at, row] of rows.entries()) {
+      // Another caller may be counting the same rows.
+      if (row < own.nextRow) continue;
+      own.nextRow = row + 1;
+      for (const task of this.tasksIn(lines.slice(at, at + 1))) own.tally.add(task);
+      await pause();
+    }
+    const withDrafts = own.tally.copy();
+    for (const draft of drafts.slice(-BALANCE_WINDOW)) {
+      withDrafts.add(toTask(draft));
+      await pause();
+    }
     return withDrafts;
   }
 
   /** Fails now, before any work is spent, if a task could not be added. */
   async assertUsable(): Promise<void> {
     await assertWritable(this.path);
+    await assertKnownJournals(this.workFolder);
     assertIsDataset(await this.index(), this.path);
+    await this.file.recover();
   }
 
   /**
@@ -102,7 +123,7 @@ export class Dataset {
    * under the lock, and its answer returned.
    */
   add(task: Task, onlyIf?: () => Promise<boolean>): Promise<boolean> {
-    return this.additions.submit({ task, content: contentHash(task), onlyIf });
+    return this.additions.submit({ task, content: contentKey(task), onlyIf });
   }
 
   /** Removes a task, and keeps every other byte of the file. False when it was not there. */
@@ -111,8 +132,8 @@ export class Dataset {
   }
 
   /** Changes rows in one atomic rewrite, and returns the lines that it removed. */
-  async update(change: (task: Task) => RowChange): Promise<string[]> {
-    const removed: string[] = [];
+  async update(change: (task: Task) => RowChange): Promise<Spool<string>> {
+    const removed = new Spool<string>(this.cacheFolder);
     await this.rewrite((task, line) => {
       const patch = change(task);
       if (patch === null) removed.push(line);
@@ -144,38 +165,35 @@ export class Dataset {
   }
 
   /** Appends lines that were removed, twins and all. */
-  async restore(lines: readonly string[]): Promise<void> {
-    if (lines.length > 0)
-      await withLock(this.path, (writer) => writer.append(lines.map((line) => line.trim()).join("\n")));
+  async restore(removed: Iterable<string>): Promise<void> {
+    for await (const chunk of inChunks(removed, ROWS_PER_WRITE))
+      await this.file.append(() => Promise.resolve({ lines: chunk.map((line) => line.trim()), answers: undefined }));
   }
 
   /** Appends rows as they are written, but for those that are here already. Returns how many were new. */
   addLines(lines: readonly string[]): Promise<number> {
-    return withLock(this.path, async (writer) => {
-      const { lineOfContent, ids } = await this.index();
-      const taken = new Set<string>();
+    return this.file.append((index) => {
+      const taken = new Set<number>();
       const fresh = lines.filter((line) => {
         const task = parseLine(line, this.path)?.task;
-        const content = task && contentHash(task);
-        const id = task?.id ?? content;
-        if (!content || !id || lineOfContent.has(content) || ids.has(id) || taken.has(content) || taken.has(id))
-          return false;
+        if (!task) return false;
+        const content = contentKey(task);
+        const id = keyOf(task.id) || content;
+        if (index.lineOf(content) || index.ids.rowOf(id) >= 0 || taken.has(content) || taken.has(id)) return false;
         taken.add(content).add(id);
         return true;
       });
-      if (fresh.length > 0) await writer.append(fresh.map((line) => line.trim()).join("\n"));
-      return fresh.length;
+      return Promise.resolve({ lines: fresh.map((line) => line.trim()), answers: fresh.length });
     });
   }
 
   /** "" stands for tasks with no source. */
   async *tasksFrom(sourcePath: string): AsyncGenerator<Task> {
-    const rows = (await this.index()).rowsOfSource.get(sourcePath) ?? [];
-    for (let first = 0; first < rows.length; first += ROWS_PER_READ) {
-      for (const line of await readRanges(this.path, rows.slice(first, first + ROWS_PER_READ))) {
-        const task = parseBytes(line, this.path)?.task;
-        if (task) yield task;
-      }
+    for (let from = 0; ;) {
+      const { rows, lines } = await this.file.read((index) => index.rowsOfSource(sourcePath, from, ROWS_PER_READ));
+      yield* this.tasksIn(lines);
+      if (rows.length < ROWS_PER_READ) return;
+      from = (rows.at(-1) ?? 0) + 1;
     }
   }
 
@@ -206,30 +224,27 @@ export class Dataset {
     return toDocumentPath(dirname(this.path), sourcePath);
   }
 
-  private async commit(additions: Addition[]): Promise<(boolean | Error)[]> {
-    // Reading a large file for the first time should not hold up other writers.
-    await this.index();
-    return withLock(this.path, async (writer) => {
-      const index = await this.index();
+  private tasksIn(lines: readonly Buffer[]): Task[] {
+    return lines.flatMap((line) => parseBytes(line, this.path)?.task ?? []);
+  }
+
+  private commit(additions: Addition[]): Promise<(boolean | Error)[]> {
+    return this.file.append(async (index) => {
       assertIsDataset(index, this.path);
       const answers: (boolean | Error)[] = [];
       const lines: string[] = [];
       for (const { task, content, onlyIf } of additions) {
-        const twin = index.lineOfContent.get(content);
         const isKnown = task.id !== undefined && index.ids.has(task.id);
-        const answer = ((await onlyIf?.()) ?? true) && (clashOf(twin, isKnown) ?? true);
+        const answer = ((await onlyIf?.()) ?? true) && (clashOf(index.lineOf(content), isKnown) ?? true);
         if (answer === true && !isKnown) lines.push(JSON.stringify(task));
         answers.push(answer);
       }
-      if (lines.length > 0) await writer.append(lines.join("\n"));
-      return answers;
+      return { lines, answers };
     });
   }
 
   private rewrite(change: LineChange): Promise<void> {
-    return withLock(this.path, async (writer) => {
-      if ((await this.index()).taskCount > 0) await writer.replace(changedLines(this.path, change));
-    });
+    return this.file.rewrite(({ taskCount }) => (taskCount > 0 ? changedLines(this.path, change) : undefined));
   }
 
   private async swapFirst(

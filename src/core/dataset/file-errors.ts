@@ -9,6 +9,7 @@ const CAUSES: Record<string, string> = {
   EROFS: READ_ONLY,
   ENOSPC: DISK_FULL,
   EDQUOT: DISK_FULL,
+  EFBIG: "cannot be written, because it is as large as a file may be here. Move it to another disk, or raise the limit",
   EISDIR: "is a folder. Name a file, such as tasks.goose.jsonl",
   ENOTDIR: "cannot exist, because part of its path is a file. Choose another dataset file",
   EEXIST: "cannot exist, because part of its path is a file. Choose another dataset file",
@@ -23,6 +24,9 @@ export function explainFileError(error: unknown, path: string): unknown {
 }
 
 export const readOnlyError = (path: string): GooseError => new GooseError(`${path} ${READ_ONLY}.`);
+
+export const changedError = (path: string): GooseError =>
+  new GooseError(`Another program changed ${path} just now. Nothing was lost; try again.`);
 
 export const newerFormatError = (path: string, version: number): GooseError =>
   new GooseError(

@@ -1,24 +1,14 @@
-import * as z from "zod";
-import { parseJson } from "../json";
-import { FORMAT_VERSION } from "../task/row";
-import { newerFormatError } from "./file-errors";
-import { FileFollower } from "./file-follower";
+import { basename, dirname } from "node:path";
+import type * as z from "zod";
+import { cacheFolderIn } from "./cache-folder";
+import { keyOf } from "./columns";
 import { GroupCommit } from "./group-commit";
-import { withLock } from "./locked-file";
-
-const entrySchema = z.object({ version: z.number(), key: z.string(), value: z.unknown() });
+import { IndexedFile } from "./indexed-file";
+import { type Entry, entryLine, type Facets, JournalIndex, parseEntry } from "./journal-index";
+import { readLines, ROWS_PER_READ } from "./lines";
 
 /** Outdated lines are dropped once there are this many, and more of them than current ones. */
 const COMPACT_AFTER = 500;
-
-interface State<Value> {
-  values: Map<string, Value>;
-  lineCount: number;
-  /** Torn or hand-broken lines. They are of no use here, but are not ours to throw away. */
-  unreadable: string[];
-}
-
-type Entry<Value> = readonly [key: string, value: Value | null];
 
 interface Change<Value> {
   entries: readonly Entry<Value>[];
@@ -26,34 +16,62 @@ interface Change<Value> {
 }
 
 /** A map kept as a file of JSON lines. The last line for a key wins, and a null value removes it. */
-export class Journal<Value> {
-  private readonly follower: FileFollower<State<Value>>;
+export class Journal<Value, Facet extends string = never> {
+  private readonly file: IndexedFile<JournalIndex<Value, Facet>>;
   private readonly writes = new GroupCommit<Change<Value>, boolean>(
     ({ entries }) => entries.map(([key]) => key),
     (changes) => this.commit(changes),
   );
+  private held?: { index: object; lineCount: number; values: Map<string, Value> };
 
   constructor(
     private readonly path: string,
     private readonly schema: z.ZodType<Value>,
+    facets = {} as Facets<Value, Facet>,
   ) {
-    this.follower = new FileFollower<State<Value>>(
-      path,
-      () => ({ values: new Map(), lineCount: 0, unreadable: [] }),
-      (state, line) => this.replay(state, line.toString().trim()),
-    );
+    const cache = { folder: cacheFolderIn(dirname(path)), name: basename(path, ".jsonl") };
+    this.file = new IndexedFile(path, cache, () => new JournalIndex(this.parse, facets));
   }
 
-  async all(): Promise<ReadonlyMap<string, Value>> {
-    return (await this.follower.current()).values;
-  }
-
-  async get(key: string): Promise<Value | undefined> {
-    return (await this.all()).get(key);
+  index(): Promise<JournalIndex<Value, Facet>> {
+    return this.file.index();
   }
 
   async has(key: string): Promise<boolean> {
-    return (await this.all()).has(key);
+    return (await this.index()).rowOf(keyOf(key)) !== undefined;
+  }
+
+  async get(key: string): Promise<Value | undefined> {
+    return (await this.read([keyOf(key)]))[0]?.[1];
+  }
+
+  /** Those of these keys, as the index has them, that still have a value. By default all, in the order of writing. */
+  async *entries(keys?: Float64Array | readonly number[]): AsyncGenerator<[string, Value]> {
+    if (!keys) {
+      const index = await this.index();
+      keys = index.keys.values.filter((_, row) => index.isCurrent(row));
+    }
+    // The first is often all that is wanted.
+    for (let first = 0, count = 1; first < keys.length; first += count, count = ROWS_PER_READ)
+      yield* await this.read([...keys.slice(first, first + count)]);
+  }
+
+  /** Holds every value in memory, so it is for journals that stay small. */
+  async all(): Promise<ReadonlyMap<string, Value>> {
+    const { index, rows, lines } = await this.file.read((index) => {
+      const from = this.held?.index === index ? this.held.lineCount : 0;
+      return Array.from({ length: index.lineCount - from }, (_, at) => from + at);
+    });
+    if (this.held?.index !== index) this.held = { index, lineCount: 0, values: new Map() };
+    const { held } = this;
+    for (const [at, line] of lines.entries()) {
+      if (rows[at] !== held.lineCount) continue;
+      held.lineCount++;
+      const entry = this.parse(line);
+      if (entry && entry[1] !== null) held.values.set(entry[0], entry[1]);
+      else if (entry) held.values.delete(entry[0]);
+    }
+    return held.values;
   }
 
   async set(key: string, value: Value): Promise<void> {
@@ -69,35 +87,32 @@ export class Journal<Value> {
     return entries.length === 0 || this.writes.submit({ entries, onlyIf });
   }
 
-  private commit(changes: Change<Value>[]): Promise<boolean[]> {
-    return withLock(this.path, async (writer) => {
-      const { values, lineCount, unreadable } = await this.follower.current();
+  private readonly parse = (line: Buffer): Entry<Value> | undefined => parseEntry(line, this.schema, this.path);
+
+  private async read(keys: readonly number[]): Promise<[string, Value][]> {
+    const { lines } = await this.file.read((index) => keys.flatMap((key) => index.rowOf(key) ?? []));
+    return lines.map(this.parse).flatMap((entry) => (entry && entry[1] !== null ? [[entry[0], entry[1]]] : []));
+  }
+
+  private async commit(changes: Change<Value>[]): Promise<boolean[]> {
+    if (isMostlyOutdated(await this.index()))
+      await this.file.rewrite((index) => (isMostlyOutdated(index) ? this.linesToKeep(index) : undefined));
+    return this.file.append(async () => {
       const answers: boolean[] = [];
       for (const { onlyIf } of changes) answers.push((await onlyIf?.()) ?? true);
-      const entries = changes.flatMap((change, at) => (answers[at] ? change.entries : []));
-      if (entries.length === 0) return answers;
-      if (lineCount - values.size > Math.max(COMPACT_AFTER, values.size)) {
-        const current = [...values].map((entry) => toLine(...entry));
-        await writer.replace([...unreadable, ...current].map((line) => `${line}\n`));
-      }
-      await writer.append(entries.map((entry) => toLine(...entry)).join("\n"));
-      return answers;
+      return { lines: changes.flatMap(({ entries }, at) => (answers[at] ? entries.map(entryLine) : [])), answers };
     });
   }
 
-  private replay(state: State<Value>, line: string): void {
-    if (!line) return;
-    const entry = entrySchema.safeParse(parseJson(line)).data;
-    if (entry && entry.version > FORMAT_VERSION) throw newerFormatError(this.path, entry.version);
-    const value = entry?.value === null ? null : this.schema.safeParse(entry?.value).data;
-    if (!entry || value === undefined) {
-      state.unreadable.push(line);
-      return;
-    }
-    state.lineCount++;
-    if (value === null) state.values.delete(entry.key);
-    else state.values.set(entry.key, value);
+  /** Broken lines are of no use here, but are not ours to throw away. */
+  private async *linesToKeep(index: JournalIndex<Value, Facet>): AsyncGenerator<Buffer> {
+    const broken = new Set(index.brokenLines);
+    let row = 0;
+    for await (const line of readLines(this.path)) if (index.isCurrent(row++) || broken.has(row)) yield line;
   }
 }
 
-const toLine = (key: string, value: unknown): string => JSON.stringify({ version: FORMAT_VERSION, key, value });
+type Counts = Pick<JournalIndex<unknown, never>, "lineCount" | "size" | "brokenLines">;
+
+const isMostlyOutdated = ({ lineCount, size, brokenLines }: Counts): boolean =>
+  lineCount - size - brokenLines.length > Math.max(COMPACT_AFTER, size);

@@ -2,12 +2,15 @@ import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import type { Range } from "../task/range";
 
-const LINE_FEED = 0x0a;
+export const LINE_FEED = 0x0a;
+export const ROWS_PER_READ = 200;
 
 /** A file's lines as bytes, each with its line end, so that a rewrite can copy what it does not understand. */
-export async function* readLines(path: string, start = 0): AsyncGenerator<Buffer> {
+export async function* readLines(path: string, start = 0, until = Infinity): AsyncGenerator<Buffer> {
+  if (start >= until) return;
   let pending: Buffer[] = [];
-  for await (const chunk of createReadStream(path, { start, highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+  const chunks = createReadStream(path, { start, end: until - 1, highWaterMark: 1 << 20 });
+  for await (const chunk of chunks as AsyncIterable<Buffer>) {
     let from = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, from)) {
       const piece = chunk.subarray(from, end + 1);
@@ -26,9 +29,24 @@ export async function readRanges(path: string, ranges: readonly Range[]): Promis
   if (ranges.length === 0) return [];
   const file = await open(path, "r");
   try {
-    const reads = ranges.map(({ start, end }) => file.read(Buffer.alloc(end - start), 0, end - start, start));
-    return (await Promise.all(reads)).map(({ buffer }) => buffer);
+    const reads = touching(ranges).map(async (run) => {
+      const [start, end] = [run[0]?.start ?? 0, run.at(-1)?.end ?? 0];
+      const { buffer } = await file.read(Buffer.alloc(end - start), 0, end - start, start);
+      return run.map((range) => buffer.subarray(range.start - start, range.end - start));
+    });
+    return (await Promise.all(reads)).flat();
   } finally {
     await file.close();
   }
+}
+
+/** Ranges in runs that one read each can fetch. */
+function touching(ranges: readonly Range[]): Range[][] {
+  const runs: Range[][] = [];
+  for (const range of ranges) {
+    const run = runs.at(-1) ?? [];
+    if (run.at(-1)?.end === range.start && run.length < ROWS_PER_READ) run.push(range);
+    else runs.push([range]);
+  }
+  return runs;
 }

@@ -1,32 +1,25 @@
+import { randomBytes } from "node:crypto";
 import { createWriteStream, type Stats } from "node:fs";
-import { chmod, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
+import { chmod, mkdir, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { lock } from "proper-lockfile";
-import { codeOf, GooseError } from "../errors";
-import { explainFileError, readOnlyError } from "./file-errors";
-import { endsLine } from "./lines";
-
-/** How long a killed writer's lock blocks the others. A live writer renews its lock. */
-const STALE_MS = 5000;
-/** About two minutes, which outlasts the rewrite of a very large dataset. */
-const RETRIES = { retries: 1200, minTimeout: 5, maxTimeout: 100, factor: 1.3, randomize: true };
-
-/** Changes to a file of lines. Each is on disk, whole or not at all, when its promise resolves. */
-export interface Writer {
-  append(line: string): Promise<void>;
-  replace(content: AsyncIterable<Buffer | string> | Iterable<string>): Promise<void>;
-}
+import { codeOf } from "../errors";
+import { changedError, explainFileError, readOnlyError } from "./file-errors";
+import { acquire } from "./lock";
+import { type Stamp, stampOf } from "./stamp";
 
 const queues = new Map<string, Promise<unknown>>();
 
-/** Runs `work` as the file's only writer, among all windows and commands. */
-export function withLock<T>(path: string, work: (writer: Writer) => Promise<T>): Promise<T> {
+/** Runs `work` as the file's only writer, among all windows and commands. `target` is the file behind any link. */
+export function withLock<T>(path: string, work: (target: string) => Promise<T>): Promise<T> {
   // Writers in this process wait in line, and only the first polls the lock on disk.
   const turn = (queues.get(path) ?? Promise.resolve()).then(() => holdLock(path, work));
   queues.set(
     path,
-    turn.catch(() => undefined),
+    turn.then(
+      () => undefined,
+      () => undefined,
+    ),
   );
   return turn;
 }
@@ -46,14 +39,13 @@ export async function assertWritable(path: string): Promise<void> {
   if (stats && (stats.mode & 0o222) === 0) throw readOnlyError(path);
 }
 
-async function holdLock<T>(path: string, work: (writer: Writer) => Promise<T>): Promise<T> {
+async function holdLock<T>(path: string, work: (target: string) => Promise<T>): Promise<T> {
   try {
     await assertWritable(path);
-    await mkdir(dirname(path), { recursive: true });
-    const target = await realpath(path).catch(() => path);
-    const release = await acquire(target);
+    const target = await realpath(path).catch(() => mkdir(dirname(path), { recursive: true }).then(() => path));
+    const release = await acquire(target, () => removeAsides(target));
     try {
-      return await work({ append: (line) => append(target, line), replace: (content) => replace(target, content) });
+      return await work(target);
     } finally {
       await release().catch(() => undefined);
     }
@@ -62,57 +54,39 @@ async function holdLock<T>(path: string, work: (writer: Writer) => Promise<T>): 
   }
 }
 
-async function acquire(path: string): Promise<() => Promise<void>> {
-  // A lock lost to a long sleep does no harm: appends cannot collide, and `replace` looks before it renames.
-  const options = { realpath: false, stale: STALE_MS, onCompromised: () => undefined };
-  try {
-    return await lock(path, options);
-  } catch (error) {
-    // The library would retry any error, such as a read-only folder, for the full two minutes.
-    if (codeOf(error) !== "ELOCKED") throw error;
-    return lock(path, { ...options, retries: RETRIES });
+const asidePrefix = (path: string): string => `.${basename(path)}.rewrite-`;
+
+/** Where a file's next version is written. No two writers share one, even if one of them has lost its lock. */
+export const asidePath = (path: string): string =>
+  join(dirname(path), asidePrefix(path) + randomBytes(4).toString("hex"));
+
+/** Removes what writers that were killed have left. */
+export async function removeAsides(path: string): Promise<void> {
+  for (const name of await readdir(dirname(path))) {
+    if (name.startsWith(asidePrefix(path))) await rm(join(dirname(path), name), { force: true });
   }
 }
 
-async function append(path: string, line: string): Promise<void> {
-  const file = await open(path, "a+");
+/** Replaces a file that is still as it was read. It is on disk, whole or not at all, when this resolves. */
+export async function replace(path: string, read: Stamp, content: AsyncIterable<Buffer | string>): Promise<void> {
+  const aside = asidePath(path);
   try {
-    const { size } = await file.stat();
-    const { buffer } = await file.read(Buffer.from("\n"), 0, 1, Math.max(0, size - 1));
-    try {
-      // A torn last line keeps its bytes, and must not swallow the new one.
-      await file.appendFile(`${endsLine(buffer) ? "" : "\n"}${line}\n`);
-      await file.sync();
-    } catch (error) {
-      await file.truncate(size).catch(() => undefined);
-      throw error;
-    }
-    if (size === 0) await syncFolder(dirname(path));
-  } finally {
-    await file.close();
-  }
-}
-
-async function replace(path: string, content: AsyncIterable<Buffer | string> | Iterable<string>): Promise<void> {
-  const before = await stat(path);
-  const temporary = join(dirname(path), `.${basename(path)}.rewrite`);
-  try {
-    await rm(temporary, { force: true });
-    await pipeline(content, createWriteStream(temporary, { flush: true, highWaterMark: 1 << 20 }));
-    await chmod(temporary, before.mode);
-    const now = await stat(path);
-    if (now.size !== before.size || now.mtimeMs !== before.mtimeMs) {
-      throw new GooseError(`Another program changed ${path} just now. Nothing was lost; try again.`);
-    }
-    await rename(temporary, path);
+    await removeAsides(path);
+    const { mode } = await stat(path);
+    await pipeline(content, createWriteStream(aside, { mode, flush: true, highWaterMark: 1 << 20 }));
+    await chmod(aside, mode);
+    if (stampOf(path).text !== read.text) throw changedError(path);
+    await rename(aside, path);
     await syncFolder(dirname(path));
+  } catch (error) {
+    throw codeOf(error) === "ENOENT" ? changedError(path) : error;
   } finally {
-    await rm(temporary, { force: true });
+    await rm(aside, { force: true });
   }
 }
 
 /** Makes a new or renamed file survive a power cut. Windows has no such call, and needs none. */
-async function syncFolder(path: string): Promise<void> {
+export async function syncFolder(path: string): Promise<void> {
   if (process.platform === "win32") return;
   const folder = await open(path, "r");
   await folder.sync().catch(() => undefined);

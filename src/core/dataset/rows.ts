@@ -36,6 +36,8 @@ export function parseLine(text: string, path: string): Parsed | undefined {
   // Trimming also takes off a byte-order mark.
   const json = text.trim();
   if (!json) return undefined;
+  if (/^([<=>|])\1{6}(?: |$)/.test(json))
+    return { problem: "it is a conflict marker from a merge. Delete the line; the tasks on both sides are read" };
   if (/^\[\s*(?:\{|$)/.test(json))
     return {
       problem:

@@ -4,7 +4,7 @@ import { messageOf } from "../errors";
 import type { DocumentFile } from "./document";
 import { explainFailure, MAX_FILE_BYTES, MEGABYTE, readTextFile } from "./files";
 import { collectMacros } from "./macros";
-import { pacer } from "./pace";
+import { pacer } from "../pace";
 import { readText } from "./read";
 import { blankComments } from "./readers/latex";
 import { hideCode } from "./readers/tidy";

@@ -2,7 +2,7 @@ import { shift } from "../task/range";
 import type { CleanDocument } from "./document";
 import type { PackageKind } from "./formats";
 import { original, replacing, runPasses } from "./mapped-text";
-import { pacer } from "./pace";
+import { pacer } from "../pace";
 import { assemble, readText, usableTitle } from "./read";
 import type { PdfText } from "./readers/pdf";
 

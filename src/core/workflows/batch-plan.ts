@@ -1,11 +1,14 @@
+import { Column, KeyColumn, keyOf } from "../dataset/columns";
 import type { Dataset } from "../dataset/dataset";
+import { outcomeFinder } from "../dataset/work-folder";
 import { estimateTokens } from "../documents/text";
 import { GooseError } from "../errors";
 import type { Draft } from "../task/draft";
 import { plural } from "../task/text";
-import { type ExtractOptions, extractPassages } from "./extract";
-import { openDrafts } from "./review";
-import { type AuthoringSettings, passageHash, startDraft } from "./start-draft";
+import { type Extracted, type ExtractOptions, extractPassages } from "./extract";
+import { OpenDrafts } from "./open-drafts";
+import { type AuthoringSettings, filingOf, passageHash, startDraft } from "./start-draft";
+import { WaitingPassages } from "./waiting-passages";
 
 /** Per passage, beside the passage itself. */
 const PROMPT_TOKENS = 480;
@@ -16,14 +19,15 @@ export interface PlanOptions extends AuthoringSettings, ExtractOptions {
   seed?: number;
   /** This machine's part of the passages, counted from 1. */
   shard?: { index: number; count: number };
+  /** The plan is only to be counted, and cannot be run. */
+  estimate?: boolean;
   onFile?: (path: string) => void;
 }
 
 export interface BatchPlan {
-  /** Passages for the model, in an order whose every beginning is spread over all the text. */
-  waiting: Draft[];
-  /** Drafts of these passages from an earlier run. */
-  drafted: Draft[];
+  waiting: WaitingPassages;
+  /** The keys of these passages' drafts from an earlier run, but for those that a person has worked on. */
+  drafted: Float64Array | readonly number[];
   passageCount: number;
   /** Passages that an earlier run or a person has dealt with. */
   doneCount: number;
@@ -38,53 +42,59 @@ export interface BatchPlan {
 /** Reads the documents and works out what is left to do, without asking a model anything. */
 export async function planBatch(files: readonly string[], dataset: Dataset, options: PlanOptions): Promise<BatchPlan> {
   const { passageHashes, taskCount } = await dataset.index();
-  const outcomes = await dataset.outcomes.all();
-  const open = (await openDrafts(dataset)).filter((draft) => !draft.replaces);
-  const drafts = new Map(open.map((draft) => [draft.source.hash, draft]));
-  const plan: BatchPlan = {
-    waiting: [],
-    drafted: [],
+  const outcomeOf = await outcomeFinder(dataset.outcomes);
+  const { index: drafts, rows } = await OpenDrafts.of(dataset);
+  const draftRows = rows.filter((row) => !drafts.facets.replaces.at(row));
+  const draftPassages = new KeyColumn().adopt(draftRows.map((row) => drafts.facets.passage.at(row)));
+  const [drafted, seen] = [new Column(), new KeyColumn()];
+  const plan: Omit<BatchPlan, "drafted"> = {
+    waiting: new WaitingPassages(dataset.cacheFolder),
     passageCount: 0,
     doneCount: 0,
     otherShardCount: 0,
     skipped: new Map(),
     unreadable: [],
-    existing: taskCount + open.length,
+    existing: taskCount + draftRows.length,
   };
-  const seen = new Set<string>();
+  let filed = { path: "", filing: filingOf(dataset, undefined) };
 
-  for (const path of files) {
-    options.onFile?.(path);
-    // A faulty rules file stops the whole run, and is not one file's failure.
-    dataset.rules(path);
+  function place(found: Extracted): void {
+    const hash = passageHash(found.passage);
+    const key = keyOf(hash);
+    const [draftRow, outcome] = [draftRows[draftPassages.rowOf(key)], outcomeOf(key)];
+    const skip = found.skip ?? (seen.rowOf(key) >= 0 ? "It repeats another passage" : undefined);
+    if (!skip) seen.push(key);
+    plan.passageCount++;
+    if (!isInShard(hash, options.shard)) plan.otherShardCount++;
+    else if (skip) plan.skipped.set(kindOf(skip), (plan.skipped.get(kindOf(skip)) ?? 0) + 1);
+    else if (passageHashes.rowOf(key) >= 0 || draftRow !== undefined || (outcome && outcome !== "failed")) {
+      plan.doneCount++;
+      if (draftRow !== undefined && !drafts.facets.isPersonal.at(draftRow)) drafted.push(drafts.keys.at(draftRow));
+    } else {
+      const { text, context = "" } = found.passage;
+      plan.waiting.add(options.estimate ? undefined : draftOf(found, hash), estimateTokens(text + context), !!outcome);
+    }
+  }
+  function draftOf(found: Extracted, hash: string): Draft {
+    if (found.path !== filed.path) filed = { path: found.path, filing: filingOf(dataset, found.path) };
+    // An id that comes from the passage lets two runs see that they have made the same draft.
+    return { ...startDraft(dataset, found, options, seedFor(hash, options.seed), filed.filing), id: `passage-${hash}` };
+  }
+  /** Only a fault in reading is one file's failure. A faulty rules file or a full disk stops the whole run. */
+  async function* passagesOf(path: string): AsyncGenerator<Extracted> {
     try {
-      for await (const found of extractPassages(path, options)) {
-        const hash = passageHash(found.passage);
-        const [draft, outcome] = [drafts.get(hash), outcomes.get(hash)?.outcome];
-        const skip = found.skip ?? (seen.has(hash) ? "It repeats another passage" : undefined);
-        if (!found.skip) seen.add(hash);
-        plan.passageCount++;
-        if (!isInShard(hash, options.shard)) plan.otherShardCount++;
-        else if (skip) plan.skipped.set(kindOf(skip), (plan.skipped.get(kindOf(skip)) ?? 0) + 1);
-        else if (passageHashes.has(hash) || draft || (outcome && outcome !== "failed")) {
-          plan.doneCount++;
-          if (draft) plan.drafted.push(draft);
-        } else {
-          // An id that comes from the passage lets two runs see that they have made the same draft.
-          plan.waiting.push({
-            ...startDraft(dataset, found, options, seedFor(hash, options.seed)),
-            id: `passage-${hash}`,
-          });
-        }
-      }
+      yield* extractPassages(path, options);
     } catch (error) {
       if (!(error instanceof GooseError)) throw error;
       plan.unreadable.push({ path, cause: error.message });
     }
   }
-  // Passages that failed before go last, so that they cannot hold up the new ones.
-  const hasFailed = ({ source }: Draft): number => Number(outcomes.has(source.hash ?? ""));
-  return { ...plan, waiting: spread(plan.waiting).sort((a, b) => hasFailed(a) - hasFailed(b)) };
+
+  for (const path of files) {
+    options.onFile?.(path);
+    for await (const found of passagesOf(path)) place(found);
+  }
+  return { ...plan, drafted: drafted.values };
 }
 
 /** By content, so that machines agree whatever their paths and the order of their files. */
@@ -101,15 +111,6 @@ function seedFor(hash: string, runSeed: number | undefined): number | undefined 
   return runSeed === undefined ? undefined : (parseInt(hash.slice(0, 7), 16) + runSeed) % 2 ** 30;
 }
 
-/** Steps of the golden ratio round a circle always land in one of the widest gaps left. */
-function spread<T>(items: readonly T[]): T[] {
-  const turn = (Math.sqrt(5) - 1) / 2;
-  const placed = [...items.keys()].sort((a, b) => ((a * turn) % 1) - ((b * turn) % 1));
-  const ordered = [...items];
-  placed.forEach((step, position) => (ordered[step] = items[position] as T));
-  return ordered;
-}
-
 export interface Workload extends Pick<AuthoringSettings, "recipe"> {
   limit?: number;
   distil?: boolean;
@@ -118,14 +119,14 @@ export interface Workload extends Pick<AuthoringSettings, "recipe"> {
 }
 
 export function estimateBatch(plan: BatchPlan, { recipe, limit = Infinity, distil, judge, student }: Workload): string {
-  const chosen = plan.waiting.slice(0, Math.max(0, limit - plan.existing));
-  const passageTokens = chosen.reduce((sum, { passage, context }) => sum + estimateTokens(passage + context), 0);
-  const read = (passageTokens + PROMPT_TOKENS * chosen.length) * (distil ? 2 : 1);
-  const written = (REPLY_TOKENS[recipe] + (distil ? DISTILLED_TOKENS : 0)) * chosen.length;
+  const chosen = Math.min(plan.waiting.length, Math.max(0, limit - plan.existing));
+  const passageTokens = plan.waiting.tokensOfFirst(chosen);
+  const read = (passageTokens + PROMPT_TOKENS * chosen) * (distil ? 2 : 1);
+  const written = (REPLY_TOKENS[recipe] + (distil ? DISTILLED_TOKENS : 0)) * chosen;
   const roughly = (tokens: number): string => tokens.toLocaleString("en", { maximumSignificantDigits: 2 });
   const stages = [judge && "1 to 3 judge requests", student && `2 to ${student.rollouts} rollouts`].filter(Boolean);
   return (
-    `${chosen.length.toLocaleString("en")} of ${plural(plan.passageCount, "passage")} to do: about ${roughly(read)} tokens to read ` +
+    `${chosen.toLocaleString("en")} of ${plural(plan.passageCount, "passage")} to do: about ${roughly(read)} tokens to read ` +
     `and ${roughly(written)} to write${stages.length > 0 ? `, plus ${stages.join(" and ")} for each` : ""}.`
   );
 }

@@ -1,9 +1,10 @@
-import type { Dataset } from "../dataset/dataset";
+import { BALANCE_WINDOW, type Dataset } from "../dataset/dataset";
+import { isPersonal } from "../dataset/work-folder";
 import { inParallel } from "../pool";
-import { BY_HAND, type Draft } from "../task/draft";
+import type { Draft } from "../task/draft";
 import type { BatchPlan } from "./batch-plan";
+import { latestDrafts } from "./open-drafts";
 import { type PassageResult, Pipeline, type PipelineOptions, type Slot } from "./pipeline";
-import { openDrafts } from "./review";
 
 /** Results that may wait for the disk while new requests go out. Beyond that, the disk sets the pace. */
 const MOST_UNSAVED = 1024;
@@ -36,26 +37,31 @@ type Job = (slot: Slot) => Promise<void>;
 
 /** Makes a task of each waiting passage. Each step's result is saved as it arrives, and is not paid for twice. */
 export async function runBatch(
-  plan: Pick<BatchPlan, "waiting" | "drafted" | "existing">,
+  plan: Pick<BatchPlan, "drafted" | "existing"> & { waiting: Pick<BatchPlan["waiting"], "length" | "at"> },
   dataset: Dataset,
   options: BatchOptions,
 ): Promise<BatchSummary> {
   const meter = { tokens: 0 };
   // Drafts are balanced too, since most of them will become tasks.
-  const pipeline = new Pipeline(dataset, options, await dataset.tally(await openDrafts(dataset)), meter);
+  const pipeline = new Pipeline(
+    dataset,
+    options,
+    await dataset.tally(await latestDrafts(dataset, BALANCE_WINDOW)),
+    meter,
+  );
   const counts = { accepted: 0, drafted: 0, "no reasoning": 0, "too easy": 0, failed: 0, "done elsewhere": 0 };
   const hasStages = options.accept || options.judge !== undefined || options.student !== undefined;
-  const earlier = hasStages ? plan.drafted.filter((draft) => draft.recipe !== BY_HAND && !draft.touched) : [];
+  const earlier = hasStages ? plan.drafted : [];
   const started = Date.now();
   const unfinished = new Set<Promise<void>>();
   const fault = new AbortController();
   let room = (options.limit ?? Infinity) - plan.existing;
-  let [next, resumed, fresh, unsaved] = [0, 0, 0, 0];
+  let [next, resumed, fresh, unsaved, toResume] = [0, 0, 0, 0, earlier.length];
   let onFinished = (): void => undefined;
 
   function record(result: PassageResult): void {
     counts[result.outcome]++;
-    const left = earlier.length - resumed + next - fresh + Math.max(0, Math.min(room, plan.waiting.length - next));
+    const left = toResume - resumed + next - fresh + Math.max(0, Math.min(room, plan.waiting.length - next));
     options.onResult?.(result, { done: resumed + fresh, left, tokens: meter.tokens, elapsedMs: Date.now() - started });
   }
   async function takeFurther(draft: Draft, slot: Slot): Promise<void> {
@@ -72,7 +78,14 @@ export async function runBatch(
     record(result);
   }
   async function* jobs(): AsyncGenerator<Job> {
-    for (const draft of earlier) yield (slot) => takeFurther(draft, slot);
+    let found = 0;
+    for await (const [, draft] of dataset.drafts.entries(earlier)) {
+      if (isPersonal(draft)) continue;
+      found++;
+      yield (slot) => takeFurther(draft, slot);
+    }
+    // A person may have decided on some since the plan was made.
+    toResume = found;
     while (next < plan.waiting.length) {
       while (room <= 0 && unfinished.size > 0) await new Promise<void>((resolve) => (onFinished = resolve));
       const bare = room > 0 && plan.waiting.at(next);

@@ -1,37 +1,61 @@
-import type { Dataset } from "../dataset/dataset";
+import { inChunks } from "../chunks";
+import { KeyColumn, keyOf } from "../dataset/columns";
+import { type Dataset, ROWS_PER_WRITE } from "../dataset/dataset";
+import { Spool } from "../dataset/spool";
+import { pacer } from "../pace";
 import { firstError } from "../quality/check-task";
 import type { Draft } from "../task/draft";
-import { sourceOf } from "./catalogue";
-import { acceptedRow, openDrafts, type Undo } from "./review";
+import { matchingDrafts, sourceOf } from "./catalogue";
+import { acceptedRow, type Undo } from "./review";
 
-const keep = (dataset: Dataset, drafts: readonly Draft[]): Promise<unknown> =>
-  dataset.drafts.setAll(drafts.map((draft) => [draft.id, draft]));
-const drop = (dataset: Dataset, drafts: readonly Draft[]): Promise<unknown> =>
-  dataset.drafts.setAll(drafts.map(({ id }) => [id, null]));
+async function keep(dataset: Dataset, drafts: Iterable<Draft>): Promise<void> {
+  for await (const chunk of inChunks(drafts, ROWS_PER_WRITE))
+    await dataset.drafts.setAll(chunk.map((draft) => [draft.id, draft]));
+}
 
-/** Accepts drafts as they now stand, in one write, on a rule's authority. Those with an error stay. */
+/** `dropped` keeps them for the way back. */
+async function drop(dataset: Dataset, drafts: readonly Draft[], dropped: Spool<Draft>): Promise<void> {
+  for (const draft of drafts) dropped.push(draft);
+  await dataset.drafts.setAll(drafts.map(({ id }) => [id, null]));
+}
+
+/** Accepts drafts as they now stand, on a rule's authority. Those with an error stay. */
 export async function acceptAll(dataset: Dataset, ids: ReadonlySet<string>): Promise<{ count: number; undo: Undo }> {
-  const drafts = (await openDrafts(dataset)).filter((draft) => ids.has(draft.id) && !draft.replaces);
-  const rows = drafts.map((draft) => acceptedRow(dataset, draft, "rule")).filter((row) => !firstError(row));
-  await dataset.addLines(rows.map((row) => JSON.stringify(row)));
-  const index = await dataset.index();
-  const added = drafts.filter(({ id }) => index.ids.has(id));
-  await drop(dataset, added);
+  const added = new Spool<Draft>(dataset.cacheFolder);
+  const addedIds = new KeyColumn();
+  const pause = pacer();
+  for await (const chunk of inChunks(ids, ROWS_PER_WRITE)) {
+    const before = await dataset.index();
+    const drafts: Draft[] = [];
+    const lines: string[] = [];
+    for await (const [id, draft] of dataset.drafts.entries(chunk.map(keyOf))) {
+      const row = acceptedRow(dataset, draft, "rule");
+      await pause();
+      if (draft.replaces || before.ids.has(id) || firstError(row)) continue;
+      drafts.push(draft);
+      lines.push(JSON.stringify(row));
+    }
+    await dataset.addLines(lines);
+    const after = await dataset.index();
+    const accepted = drafts.filter(({ id }) => after.ids.has(id));
+    for (const { id } of accepted) addedIds.push(keyOf(id));
+    await drop(dataset, accepted, added);
+  }
   return {
     count: added.length,
     async undo() {
       await keep(dataset, added);
-      const addedIds = new Set<unknown>(added.map(({ id }) => id));
-      await dataset.update(({ id }) => (addedIds.has(id) ? null : undefined));
+      await dataset.update(({ id }) => (id !== undefined && addedIds.has(id) ? null : undefined));
     },
   };
 }
 
 /** Removes a source's tasks and drafts. A later batch may make new ones. */
 export async function removeSource(dataset: Dataset, source: string): Promise<Undo> {
-  const drafts = (await openDrafts(dataset)).filter((draft) => sourceOf(draft) === source);
+  const drafts = new Spool<Draft>(dataset.cacheFolder);
   const removed = await dataset.update((task) => (sourceOf(task) === source ? null : undefined));
-  await drop(dataset, drafts);
+  for await (const chunk of inChunks(matchingDrafts(dataset, { source }), ROWS_PER_WRITE))
+    await drop(dataset, chunk, drafts);
   return async () => {
     await dataset.restore(removed);
     await keep(dataset, drafts);

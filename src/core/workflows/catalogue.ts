@@ -1,13 +1,13 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Dataset } from "../dataset/dataset";
 import { readRows } from "../dataset/rows";
+import { pacer } from "../pace";
 import { checkTask } from "../quality/check-task";
 import { SetAudit } from "../quality/set-audit";
 import { type Draft, toTask } from "../task/draft";
 import type { Finding } from "../task/finding";
 import type { Task } from "../task/row";
 import { checkRows } from "./check";
-import { openDrafts } from "./review";
+import { OpenDrafts } from "./open-drafts";
 
 export const ANY_FINDING = "any";
 export const NO_FINDING = "none";
@@ -25,6 +25,8 @@ export interface SourceCount {
   drafts: number;
   tasks: number;
 }
+
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export const sourceOf = ({ source }: Pick<Task, "source">): string => source?.path ?? "";
 
@@ -47,16 +49,17 @@ function matchesFindings(findings: readonly Finding[], { finding }: Filter): boo
 export async function* matchingDrafts(
   dataset: Dataset,
   filter: Filter,
-  except?: ReadonlySet<unknown>,
+  except: readonly string[] = [],
 ): AsyncGenerator<Draft> {
-  const place = ({ source }: Draft): number => source.record ?? source.start ?? 0;
-  const byName = new Intl.Collator("en", { numeric: true }).compare;
-  const drafts = (await openDrafts(dataset)).sort((a, b) => byName(sourceOf(a), sourceOf(b)) || place(a) - place(b));
-  for (const draft of drafts) {
-    if (except?.has(draft.id) || (filter.source !== undefined && sourceOf(draft) !== filter.source)) continue;
-    if (filter.search && !matchesText(toTask(draft), filter)) continue;
-    if (filter.finding) await yieldToOthers();
-    if (!filter.finding || matchesFindings(checkTask(toTask(draft)), filter)) yield draft;
+  const open = await OpenDrafts.of(dataset, except);
+  const sources = [...open.bySource()].filter(([source]) => source === (filter.source ?? source));
+  const pause = pacer();
+  for (const [, rows] of sources.sort(([a], [b]) => byName(a, b))) {
+    for await (const draft of open.read(open.inReadingOrder(rows))) {
+      await pause();
+      if (filter.search && !matchesText(toTask(draft), filter)) continue;
+      if (!filter.finding || matchesFindings(checkTask(toTask(draft)), filter)) yield draft;
+    }
   }
 }
 
@@ -81,11 +84,14 @@ export async function countBySource(dataset: Dataset, filter: Filter): Promise<S
     counts.set(source, count);
     return count;
   };
-  for await (const draft of matchingDrafts(dataset, filter)) countOf(sourceOf(draft)).drafts++;
-  if (filter.search || filter.finding)
+  if (filter.search || filter.finding) {
+    for await (const draft of matchingDrafts(dataset, filter)) countOf(sourceOf(draft)).drafts++;
     for await (const task of matchingTasks(dataset, filter)) countOf(sourceOf(task)).tasks++;
-  else for (const [source, rows] of (await dataset.index()).rowsOfSource) countOf(source).tasks = rows.length;
-  return [...counts.values()].sort((a, b) => a.source.localeCompare(b.source, "en", { numeric: true }));
+  } else {
+    for (const [source, rows] of (await OpenDrafts.of(dataset)).bySource()) countOf(source).drafts = rows.length;
+    for (const [source, count] of (await dataset.index()).countsBySource()) countOf(source).tasks = count;
+  }
+  return [...counts.values()].sort((a, b) => byName(a.source, b.source));
 }
 
 export async function collect<T>(items: AsyncIterable<T>, most = Infinity): Promise<T[]> {

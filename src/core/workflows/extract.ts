@@ -3,7 +3,7 @@ import { recordKindOf, type RecordKind } from "../documents/formats";
 import type { Part } from "../documents/latex-project";
 import { pageLeftOut, parsePages, sectionLeftOut } from "../documents/left-out";
 import { type Heading, headingsOver, nest } from "../documents/outline";
-import { pacer } from "../documents/pace";
+import { pacer } from "../pace";
 import { cutRanges, passageAt } from "../documents/passages";
 import { readDocumentParts } from "../documents/read-file";
 import type { NamedColumns } from "../documents/records/columns";

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
-import type { Dataset } from "../dataset/dataset";
+import { inChunks } from "../chunks";
+import { KeyColumn, keyOf } from "../dataset/columns";
+import { type Dataset, ROWS_PER_WRITE } from "../dataset/dataset";
 import { explainFileError } from "../dataset/file-errors";
 import { readLines } from "../dataset/lines";
 import { patchLine } from "../dataset/row-changes";
 import { parseBytes } from "../dataset/rows";
+import { assertKnownJournals, outcomeFinder } from "../dataset/work-folder";
 import { GooseError } from "../errors";
+import type { Draft } from "../task/draft";
 import type { Source } from "../task/row";
-import { openDrafts } from "./review";
-
-const ROWS_AT_A_TIME = 2000;
+import { OpenDrafts } from "./open-drafts";
 
 export interface MergeSummary {
   tasks: number;
@@ -23,16 +25,13 @@ export async function mergeDatasets(inputs: readonly Dataset[], target: Dataset)
   await target.assertUsable();
   for (const input of inputs) {
     if (!existsSync(input.path) && !existsSync(input.workFolder)) throw new GooseError(`${input.path} does not exist.`);
+    await assertKnownJournals(input.workFolder);
     await input.index();
   }
   const summary: MergeSummary = { tasks: 0, drafts: 0, duplicates: 0, broken: [] };
   const others = inputs.filter((input) => input.path !== target.path);
   for (const input of others.filter(({ path }) => existsSync(path))) await mergeRows(input, target, summary);
-  for (const input of others) {
-    const known = await target.outcomes.all();
-    const outcomes = [...(await input.outcomes.all())];
-    await target.outcomes.setAll(outcomes.filter(([hash]) => (known.get(hash)?.outcome ?? "failed") === "failed"));
-  }
+  for (const input of others) await mergeOutcomes(input, target);
   for (const input of others) await mergeDrafts(input, target, summary);
   return summary;
 }
@@ -44,8 +43,8 @@ function rebased(source: Source, input: Dataset, target: Dataset): Source {
 }
 
 async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
-  const coveredBefore = new Set((await target.index()).passageHashes);
-  const outcomes = await target.outcomes.all();
+  const coveredBefore = new KeyColumn().adopt((await target.index()).passageHashes.values);
+  const outcomeOf = await outcomeFinder(target.outcomes);
   let lines: string[] = [];
   const flush = async (): Promise<void> => {
     const added = await target.addLines(lines);
@@ -62,7 +61,7 @@ async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary)
       if (!task) continue;
       // Two runs on one passage give different rows, of which only a person's is wanted twice.
       const hash = task.source?.hash ?? "";
-      if ((task.accepted?.by === "rule" && coveredBefore.has(hash)) || outcomes.get(hash)?.outcome === "rejected")
+      if ((task.accepted?.by === "rule" && coveredBefore.has(hash)) || outcomeOf(keyOf(hash)) === "rejected")
         summary.duplicates++;
       else
         lines.push(
@@ -70,7 +69,7 @@ async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary)
             ? patchLine(bytes.toString(), { source: rebased(task.source, input, target) })
             : bytes.toString(),
         );
-      if (lines.length >= ROWS_AT_A_TIME) await flush();
+      if (lines.length >= ROWS_PER_WRITE) await flush();
     }
   } catch (error) {
     throw explainFileError(error, input.path);
@@ -78,26 +77,28 @@ async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary)
   await flush();
 }
 
+async function mergeOutcomes(input: Dataset, target: Dataset): Promise<void> {
+  const outcomeOf = await outcomeFinder(target.outcomes);
+  for await (const entries of inChunks(input.outcomes.entries(), ROWS_PER_WRITE))
+    await target.outcomes.setAll(entries.filter(([hash]) => (outcomeOf(keyOf(hash)) ?? "failed") === "failed"));
+}
+
 async function mergeDrafts(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
-  const [{ passageHashes, ids }, own, outcomes] = await Promise.all([
-    target.index(),
-    openDrafts(target),
-    target.outcomes.all(),
-  ]);
-  const taken = new Set(own.flatMap(({ id, source }) => [id, source.hash ?? id]));
-  const drafts = await openDrafts(input);
-  const fresh = drafts.filter(({ id, source: { hash = id } }) => {
-    return (
-      !taken.has(id) &&
-      !ids.has(id) &&
-      !taken.has(hash) &&
-      !passageHashes.has(hash) &&
-      outcomes.get(hash)?.outcome !== "rejected"
+  const [{ passageHashes, ids }, own] = [await target.index(), await OpenDrafts.of(target)];
+  const outcomeOf = await outcomeFinder(target.outcomes);
+  const drafted = new KeyColumn().adopt(own.rows.map((row) => own.index.facets.passage.at(row)));
+  const isNew = ({ id, source: { hash = id } }: Draft): boolean =>
+    own.index.rowOf(keyOf(id)) === undefined &&
+    !ids.has(id) &&
+    !drafted.has(hash) &&
+    !passageHashes.has(hash) &&
+    outcomeOf(keyOf(hash)) !== "rejected";
+  for await (const drafts of inChunks((await OpenDrafts.of(input)).read(), ROWS_PER_WRITE)) {
+    const fresh = drafts.filter(isNew);
+    await target.drafts.setAll(
+      fresh.map((draft) => [draft.id, { ...draft, source: rebased(draft.source, input, target) }]),
     );
-  });
-  await target.drafts.setAll(
-    fresh.map((draft) => [draft.id, { ...draft, source: rebased(draft.source, input, target) }]),
-  );
-  summary.drafts += fresh.length;
-  summary.duplicates += drafts.length - fresh.length;
+    summary.drafts += fresh.length;
+    summary.duplicates += drafts.length - fresh.length;
+  }
 }

@@ -1,14 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { keyOf } from "../dataset/columns";
 import type { Dataset } from "../dataset/dataset";
+import { contentKey } from "../dataset/dataset-index";
 import { type Patch, patchBetween } from "../dataset/row-changes";
 import { GooseError } from "../errors";
-import { contentHash, rowHash } from "../hash";
+import { rowHash } from "../hash";
 import { firstError } from "../quality/check-task";
 import { currentMeasurements, withMeasurement } from "../quality/difficulty";
 import { currentJudgement } from "../quality/rules/judge-objects";
 import { type Draft, toTask } from "../task/draft";
 import { toDraft } from "../task/reopen";
 import type { Task } from "../task/row";
+import { latestDrafts, OpenDrafts } from "./open-drafts";
 
 // Each step writes the new home of a task before it clears the old one, so a crash in between loses nothing.
 
@@ -17,11 +20,8 @@ export type Undo = () => Promise<void>;
 
 const CHANGED = "This task has changed in the dataset since it was opened";
 
-/** Drafts that await a decision, oldest first. */
-export async function openDrafts(dataset: Dataset): Promise<Draft[]> {
-  const [drafts, { ids }] = await Promise.all([dataset.drafts.all(), dataset.index()]);
-  return [...drafts.values()].filter((draft) => draft.replaces ?? !ids.has(draft.id));
-}
+/** Every draft that awaits a decision, in the order of saving. See `OpenDrafts` where there may be very many. */
+export const openDrafts = (dataset: Dataset): Promise<Draft[]> => latestDrafts(dataset, Infinity);
 
 /** An accepted task as a draft that will take its row's place. */
 export function reopen(task: Task): Draft {
@@ -32,8 +32,9 @@ export function reopen(task: Task): Draft {
 
 /** The same, but going on from an edit of it that was never saved. */
 export async function resume(dataset: Dataset, task: Task): Promise<Draft> {
-  const hash = rowHash(task);
-  return (await openDrafts(dataset)).find(({ replaces }) => replaces === hash) ?? reopen(task);
+  const [open, row] = [await OpenDrafts.of(dataset), keyOf(rowHash(task))];
+  for await (const edit of open.read(open.rows.filter((at) => open.index.facets.replaces.at(at) === row))) return edit;
+  return reopen(task);
 }
 
 /** Only what differs, so that the row keeps the fields that a draft does not have. */
@@ -63,9 +64,9 @@ const isRowOf = (draft: Draft) => (row: Task) =>
   draft.replaces ? rowHash(row) === draft.replaces : row.id === draft.id;
 
 async function saveOver(dataset: Dataset, draft: Draft, task: Task): Promise<Undo> {
-  const twin = (await dataset.index()).lineOfContent.get(contentHash(task));
+  const twin = (await dataset.index()).lineOf(contentKey(task));
   const undo = await dataset.changeRow(isRowOf(draft), (row) => {
-    if (twin && contentHash(row) !== contentHash(task))
+    if (twin && contentKey(row) !== contentKey(task))
       throw new GooseError(`That would repeat the task on line ${twin} of the dataset.`);
     // The row may have been measured or judged meanwhile. That stands, unless this edit voids it.
     const both = currentMeasurements(task).reduce(

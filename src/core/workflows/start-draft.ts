@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { detectDomain } from "../authoring/detect-domain";
 import type { Dataset } from "../dataset/dataset";
+import type { SourceRules } from "../dataset/workspace-rules";
 import type { CleanDocument, DocumentFile, Passage } from "../documents/document";
 import { GooseError } from "../errors";
 import { shortHash } from "../hash";
@@ -50,12 +51,28 @@ export function blankDraft(settings: AuthoringSettings, seed = freshSeed()): Dra
   };
 }
 
+/** What all the drafts of one document share. */
+export interface Filing extends SourceRules {
+  sourcePath?: string;
+}
+
+export function filingOf(dataset: Dataset, path: string | undefined): Filing {
+  const rules = dataset.rules(path);
+  const credit = path ? rules.creditFor(path) : {};
+  return { replacements: rules.replacements, credit, sourcePath: path && dataset.sourcePath(path) };
+}
+
 /** A draft with its passage and nothing hidden yet. Names on the workspace's list are already gone from it. */
-export function startDraft(dataset: Dataset, origin: Origin, settings: AuthoringSettings, seed?: number): Draft {
-  const { document, passage, path, record } = origin;
+export function startDraft(
+  dataset: Dataset,
+  origin: Origin,
+  settings: AuthoringSettings,
+  seed?: number,
+  filing = filingOf(dataset, origin.path),
+): Draft {
+  const { document, passage, record } = origin;
   const problem = maskProblem(passage.text);
   if (problem) throw new GooseError(problem);
-  const rules = dataset.rules(path);
   const { start, end } = document.toSource(passage);
   const draft: Draft = {
     ...blankDraft(settings, seed),
@@ -67,17 +84,17 @@ export function startDraft(dataset: Dataset, origin: Origin, settings: Authoring
     macros: passage.macros,
     verbatim: true,
     source: {
-      path: path && dataset.sourcePath(path),
+      path: filing.sourcePath,
       section: passage.section,
       page: passage.page,
       ...(record === undefined ? { line: lineAt(origin, start) } : { record }),
       start,
       end,
       hash: passageHash(passage),
-      ...(path && rules.creditFor(path)),
+      ...filing.credit,
     },
   };
-  return mapDraftText(draft, rules.replacements.apply);
+  return mapDraftText(draft, filing.replacements.apply);
 }
 
 /** Where counting stopped, since a batch asks for a document's passages in order. */

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { plural } from "../../core/task/text";
 import { acceptAll, removeSource } from "../../core/workflows/bulk-review";
-import { ANY_FINDING, collect, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
+import { ANY_FINDING, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
 import { RULE_NAMES } from "../../core/workflows/check";
-import { openDrafts, reject, reopen, resume, type Undo } from "../../core/workflows/review";
+import { findDraft } from "../../core/workflows/open-drafts";
+import { reject, reopen, resume, type Undo } from "../../core/workflows/review";
 import { assertSaved } from "../datasets";
 import { runCommand, tell } from "../errors";
 import { DraftSession } from "../panel/draft-session";
@@ -33,7 +34,7 @@ export class ReviewCommands {
     if (!(target instanceof TaskNode)) return;
     const { dataset, task, draft } = target;
     // The row in the view may be older than an edit in the panel.
-    const current = draft ? (await openDrafts(dataset)).find(({ id }) => id === draft.id) : await resume(dataset, task);
+    const current = draft ? await findDraft(dataset, draft.id) : await resume(dataset, task);
     if (current) await this.panel.showWithSource(new DraftSession(this.services, dataset, current));
   }
 
@@ -57,14 +58,15 @@ export class ReviewCommands {
     const dataset = await this.services.datasets.named(target);
     if (!dataset) return;
     assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.acceptAll", target));
-    const drafts = await collect(matchingDrafts(dataset, this.filterFor(target)));
-    if (drafts.length === 0) return tell("No draft matches the filter.");
+    const ids = new Set<string>();
+    for await (const { id } of matchingDrafts(dataset, this.filterFor(target))) ids.add(id);
+    if (ids.size === 0) return tell("No draft matches the filter.");
     const detail =
       "These are the drafts that match the view's filter. Their rows will say that a rule accepted them. Drafts with an error stay.";
-    const question = `Accept ${plural(drafts.length, "draft")} unread?`;
+    const question = `Accept ${plural(ids.size, "draft")} unread?`;
     if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Accept All"))) return;
-    const { count, undo } = await acceptAll(dataset, new Set(drafts.map(({ id }) => id)));
-    this.done(`Accepted ${count} of ${plural(drafts.length, "draft")}.`, undo);
+    const { count, undo } = await acceptAll(dataset, ids);
+    this.done(`Accepted ${count} of ${plural(ids.size, "draft")}.`, undo);
   }
 
   async remove(target: unknown): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Dataset } from "../../core/dataset/dataset";
 import { collect, type Filter, matchingDrafts } from "../../core/workflows/catalogue";
-import { openDrafts } from "../../core/workflows/review";
+import { countDrafts } from "../../core/workflows/open-drafts";
 import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
 
@@ -22,9 +22,9 @@ export class ReviewQueue {
 
   /** The first draft that has not come up yet. A running batch may add more later. */
   async next(current?: DraftSession): Promise<DraftSession | undefined> {
-    const seen = new Set([...this.passed, current].map((session) => session?.draft.id));
+    const seen = [...this.passed, ...(current ? [current] : [])].map((session) => session.draft.id);
     const [draft] = await collect(matchingDrafts(this.dataset, this.filter, seen), 1);
-    this.left = (await openDrafts(this.dataset)).filter(({ id }) => !seen.has(id)).length;
+    this.left = await countDrafts(this.dataset, seen);
     if (draft && current) this.passed.push(current);
     return draft && new DraftSession(this.services, this.dataset, draft);
   }

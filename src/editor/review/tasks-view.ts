@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import { messageOf } from "../../core/errors";
+import { pacer } from "../../core/pace";
 import { checkTask } from "../../core/quality/check-task";
 import { measurementOf, teacherGapOf, verdictOf } from "../../core/quality/difficulty";
 import { type Draft, toTask } from "../../core/task/draft";
@@ -23,6 +24,7 @@ import { Debounced } from "../debounce";
 import type { Services } from "../services";
 
 const MAX_ROWS = 200;
+const MAX_SOURCES = 10_000;
 const FINDINGS_IN_WORDS: Record<string, string> = { [ANY_FINDING]: "a finding", [NO_FINDING]: "no finding" };
 
 export class SourceNode extends vscode.TreeItem {
@@ -81,6 +83,20 @@ const describeCounts = ({ drafts, tasks }: Omit<SourceCount, "source">): string 
     .filter(Boolean)
     .join(", ");
 
+const more = (unlisted: number): vscode.TreeItem[] =>
+  unlisted > 0 ? [new vscode.TreeItem(`${unlisted.toLocaleString("en")} more. Search to find them.`)] : [];
+
+/** Rows of the view, made without holding up the editor. */
+async function paced<T>(items: readonly T[], toNode: (item: T) => vscode.TreeItem): Promise<vscode.TreeItem[]> {
+  const nodes: vscode.TreeItem[] = [];
+  const pause = pacer();
+  for (const item of items) {
+    nodes.push(toNode(item));
+    await pause();
+  }
+  return nodes;
+}
+
 /** Drafts and accepted tasks, by source. */
 export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
   filter: Filter = {};
@@ -138,12 +154,13 @@ export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vsco
     this.view.message = [this.activity, filters && `Only tasks ${filters}.`].filter(Boolean).join(" ") || undefined;
   }
 
-  private async sources(): Promise<SourceNode[]> {
+  private async sources(): Promise<vscode.TreeItem[]> {
     const dataset = this.services.datasets.current();
     const counts = dataset ? await countBySource(dataset, this.filter) : [];
     const total = (field: "drafts" | "tasks"): number => counts.reduce((sum, count) => sum + count[field], 0);
     this.view.description = describeCounts({ drafts: total("drafts"), tasks: total("tasks") });
-    return dataset ? counts.map((count) => new SourceNode(dataset, count)) : [];
+    const nodes = dataset ? await paced(counts.slice(0, MAX_SOURCES), (count) => new SourceNode(dataset, count)) : [];
+    return [...nodes, ...more(counts.length - nodes.length)];
   }
 
   private async entries({ dataset, source, count }: SourceNode): Promise<vscode.TreeItem[]> {
@@ -152,9 +169,9 @@ export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vsco
     const tasks = await collect(matchingTasks(dataset, filter), MAX_ROWS);
     const unlisted = count.drafts + count.tasks - drafts.length - tasks.length;
     return [
-      ...drafts.map((draft) => new TaskNode(dataset, toTask(draft), draft)),
-      ...tasks.map((task) => new TaskNode(dataset, task)),
-      ...(unlisted > 0 ? [new vscode.TreeItem(`${unlisted.toLocaleString("en")} more. Search to find them.`)] : []),
+      ...(await paced(drafts, (draft) => new TaskNode(dataset, toTask(draft), draft))),
+      ...(await paced(tasks, (task) => new TaskNode(dataset, task))),
+      ...more(unlisted),
     ];
   }
 }

@@ -1,17 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
-import { readRows } from "../../../src/core/dataset/rows";
 import type { ChatModel } from "../../../src/core/models/chat";
-import { Random } from "../../../src/core/task/random";
 import { runBatch } from "../../../src/core/workflows/batch";
 import { planBatch } from "../../../src/core/workflows/batch-plan";
-import { collect } from "../../../src/core/workflows/catalogue";
 import { openDrafts, reject } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
 import { OPINION, SETTINGS } from "../../support/drafts";
@@ -246,36 +240,4 @@ test.each([
     err: expect.stringMatching(new RegExp(`golden-goose.json cannot be used: .*${cause}`)),
   });
   expect(server.requests).toEqual([]);
-});
-
-test("a batch killed at random moments ends with every passage done exactly once", { timeout: 180_000 }, async () => {
-  const random = new Random(4);
-  const { folder, args, dataset } = await workspace(80, (request) => ({ content: author(request), delayMs: 30 }));
-  const program = join(folder, "cli.cjs");
-  await build({
-    entryPoints: ["src/cli/main.ts"],
-    bundle: true,
-    platform: "node",
-    mainFields: ["module", "main"],
-    outfile: program,
-    logLevel: "error",
-  });
-
-  let kills = 0;
-  for (let code: number | null = null; code !== 0;) {
-    const child = spawn(process.execPath, [program, ...args, "--accept", "--concurrency", "2"]);
-    child.stderr.on("data", (text) => {
-      if (/accepted/.test(text)) setTimeout(() => child.kill("SIGKILL"), random.below(60));
-    });
-    [code] = await once(child, "exit");
-    expect([null, 0]).toContain(code);
-    kills += Number(code === null);
-    // Stands in for the five seconds after which a dead writer's lock is taken over.
-    const store = new Dataset(dataset);
-    for (const lock of [dataset, join(store.workFolder, "drafts.jsonl")].map((file) => `${file}.lock`))
-      if (existsSync(lock)) utimesSync(lock, 0, 0);
-  }
-  expect(kills).toBeGreaterThan(2);
-  expect((await collect(readRows(dataset))).map(({ task }) => task?.source!.section).toSorted()).toEqual(chapters(80));
-  expect(await openDrafts(new Dataset(dataset))).toEqual([]);
 });

@@ -55,7 +55,7 @@ test("a limit far below the book's size draws on the whole book", async () => {
     Array.from({ length: 100 }, (_, n) => `# ${n}\n\nCase ${n}. ${sampleText("opinion.txt").trim()}`).join("\n\n"),
   );
   const { waiting } = await planBatch([book], new Dataset(`${book}.jsonl`), SETTINGS);
-  const fifths = waiting.slice(0, 8).map((draft) => Math.floor(Number(draft.source.section) / 20));
+  const fifths = Array.from({ length: 8 }, (_, turn) => Math.floor(Number(waiting.at(turn)!.source.section) / 20));
   expect(new Set(fifths).size).toBe(5);
 });
 

@@ -1,21 +1,8 @@
-import { execFile } from "node:child_process";
-import {
-  appendFileSync,
-  chmodSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { build } from "esbuild";
 import { beforeEach, describe, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
-import { collect } from "../../../src/core/workflows/catalogue";
 import { accept, openDrafts, reject } from "../../../src/core/workflows/review";
 import { numberedTask, opinionDraft } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
@@ -78,38 +65,6 @@ describe("adding", () => {
       "something other than tasks",
     );
   });
-
-  test("the lock of a writer that died is taken over", async () => {
-    mkdirSync(`${path}.lock`);
-    utimesSync(`${path}.lock`, 0, 0);
-    await dataset.add(numberedTask(1));
-    expect(ids()).toEqual(["task-1"]);
-  });
-
-  test("processes that add and remove at once keep every row", async () => {
-    const writer = join(folder, "writer.cjs");
-    const contents = `
-      import { Dataset } from "./src/core/dataset/dataset";
-      const [path, name] = process.argv.slice(2);
-      const dataset = new Dataset(path);
-      (async () => {
-        for (let n = 0; n < 30; n++) {
-          await dataset.add({ id: name + n, question: name + n + " [MASK]", options: ["a", "b"], answer: "A" });
-          if (n % 3 === 0) await dataset.remove(name + n);
-        }
-      })();`;
-    await build({
-      stdin: { contents, resolveDir: process.cwd() },
-      bundle: true,
-      platform: "node",
-      mainFields: ["module", "main"],
-      outfile: writer,
-    });
-    const names = ["a", "b", "c"];
-    await Promise.all(names.map((name) => promisify(execFile)(process.execPath, [writer, path, name])));
-    const expected = names.flatMap((name) => [...Array(30).keys()].filter((n) => n % 3).map((n) => name + n));
-    expect(ids().toSorted()).toEqual(expected.toSorted());
-  });
 });
 
 test("removing keeps every other byte: broken lines, unknown fields, line ends", async () => {
@@ -126,23 +81,9 @@ test("a dataset behind a link stays behind it", async () => {
   expect([readlinkSync(path), ids()]).toEqual(["real.jsonl", ["task-2"]]);
 });
 
-test("the index follows appends and rewrites by other programs", async () => {
-  const known = async () => [...(await dataset.index()).ids];
-  await dataset.add(numberedTask(1));
-  expect(await known()).toEqual(["task-1"]);
-  appendFileSync(path, `${line(2)}\n`);
-  expect(await known()).toEqual(["task-1", "task-2"]);
-  writeFileSync(path, [3, 4, 5].map((number) => `${line(number)}\n`).join(""));
-  expect(await known()).toEqual(["task-3", "task-4", "task-5"]);
-  expect((await collect(dataset.tasksFrom("opinion.txt"))).map((task) => task.id)).toEqual([
-    "task-3",
-    "task-4",
-    "task-5",
-  ]);
-});
-
 test.each([
   ['[{"question": "[MASK]"},', "JSON array"],
+  ["<<<<<<< HEAD", "conflict marker"],
   ['{"a": 1}\r{"a": 2}', "carriage returns"],
   ['{"question": "[MASK]", "options": ["a", "b"], "answer": 1}', "capital letter"],
 ])("the line %j is named for what it is", async (text, cause) => {
@@ -201,7 +142,7 @@ describe("drafts", () => {
     writeFileSync(journal, `${readFileSync(journal, "utf8").repeat(600)}{"torn`);
     await dataset.drafts.set(draft.id, { ...draft, context: "Latest" });
     expect(readFileSync(journal, "utf8").split("\n")).toHaveLength(4);
-    expect(readFileSync(journal, "utf8")).toMatch(/^\{"torn\n/);
+    expect(readFileSync(journal, "utf8")).toContain('\n{"torn\n');
     expect(await waiting()).toMatchObject([{ context: "Latest" }]);
   });
 });

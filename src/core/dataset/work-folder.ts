@@ -1,0 +1,71 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { BY_HAND, type Draft } from "../task/draft";
+import { keyOf } from "./columns";
+import type { Journal } from "./journal";
+import { type Facets, parseEntry } from "./journal-index";
+import { readLines } from "./lines";
+import { stampOf } from "./stamp";
+
+/** A newer release leaves its mark at a journal's end, or, if it rewrote it, at the start too. */
+const SAMPLE_BYTES = 1 << 18;
+
+export const workFolderOf = (datasetPath: string): string => `${datasetPath.replace(/\.jsonl$/i, "")}.work`;
+
+export const outcomeSchema = z.looseObject({
+  outcome: z.enum(["skipped", "rejected", "failed"]),
+  reason: z.string().optional(),
+  path: z.string().optional(),
+});
+/** Why a passage has no task. */
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const OUTCOME_FACETS = {
+  outcome: ({ outcome }, numbered) => numbered(outcome),
+} satisfies Facets<Outcome, string>;
+
+/** Tells the outcome of a passage by its key, without reading the journal again. */
+export async function outcomeFinder(
+  journal: Journal<Outcome, "outcome">,
+): Promise<(passage: number) => Outcome["outcome"] | undefined> {
+  const index = await journal.index();
+  return (passage) => {
+    const row = index.rowOf(passage);
+    return row === undefined ? undefined : (index.nameOf(index.facets.outcome.at(row)) as Outcome["outcome"]);
+  };
+}
+
+export const DRAFT_FACETS = {
+  source: ({ source }, numbered) => numbered(source.path ?? ""),
+  place: ({ source }) => source.record ?? source.start ?? 0,
+  passage: ({ source }) => keyOf(source.hash),
+  replaces: ({ replaces }) => keyOf(replaces),
+  isPersonal: (draft) => Number(isPersonal(draft)),
+} satisfies Facets<Draft, string>;
+export type DraftFacet = keyof typeof DRAFT_FACETS;
+
+/** A person has worked on it, so no batch may decide on it. */
+export const isPersonal = ({ recipe, touched }: Draft): boolean => recipe === BY_HAND || touched === true;
+
+export const receiptSchema = z.looseObject({
+  trainer: z.string(),
+  sentAt: z.string(),
+  taskCount: z.number(),
+  package: z.string(),
+  settings: z.looseObject({}),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+/** Throws if a newer release has written to any journal, even one that this release does not know of. */
+export async function assertKnownJournals(workFolder: string): Promise<void> {
+  const entries = await readdir(workFolder, { withFileTypes: true }).catch(() => []);
+  for (const { name } of entries.filter((entry) => entry.isFile() && entry.name.endsWith(".jsonl"))) {
+    const path = join(workFolder, name);
+    const { size } = stampOf(path);
+    for (const start of new Set([0, Math.max(0, size - SAMPLE_BYTES)])) {
+      for await (const line of readLines(path, start, Math.min(size, start + SAMPLE_BYTES)))
+        parseEntry(line, z.unknown(), path);
+    }
+  }
+}
