@@ -31,16 +31,19 @@ async function check(path: string, asJson: boolean, { stdout, signal }: Shell): 
     if (task) counts.tasks++;
     for (const finding of findings) report(finding, line);
   }
-  for (const finding of audit.findings()) report(finding);
+  const { findings, scores, chance, scored, isSample, basis } = await audit.result(signal);
+  for (const finding of findings) report(finding);
 
-  const scores = audit.scores();
   if (asJson) {
     stdout.write(
-      `${JSON.stringify({ findings: collected, tasks: counts.tasks, chance: audit.chance, blindRules: scores })}\n`,
+      `${JSON.stringify({ findings: collected, tasks: counts.tasks, chance, blindRules: scores, audited: scored })}\n`,
     );
   } else {
     if (scores.length > 0)
-      say(stdout, `Best of ${scores.length} blind rules, with 95% intervals; chance is ${percent(audit.chance)}:`);
+      say(
+        stdout,
+        `Best of ${scores.length} blind rules${isSample ? ` on ${basis}` : ""}, with 95% intervals; chance is ${percent(chance)}:`,
+      );
     for (const { rule, value, low, high } of scores.slice(0, RULES_SHOWN)) {
       say(stdout, `${percent(value).padStart(7)}  ${rule} (${percent(low)} to ${percent(high)})`);
     }

@@ -7,7 +7,7 @@ import { studentPrompt } from "./task/student-prompt";
 export const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 
 /** 52 bits of it, which a number holds exactly. Splits record these, so the method must never change. */
-export function numberHash(data: string | Buffer): number {
+export function numberHash(data: string | Uint16Array): number {
   const digest = hash("sha256", data, "binary");
   let number = 0;
   for (let at = 0; at < 6; at++) number = 256 * number + digest.charCodeAt(at);

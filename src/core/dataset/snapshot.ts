@@ -1,5 +1,5 @@
-import { hash } from "node:crypto";
 import { basename } from "node:path";
+import { crc32 } from "node:zlib";
 import { GooseError } from "../errors";
 import type { Task } from "../task/row";
 import { explainFileError } from "./file-errors";
@@ -20,7 +20,7 @@ export class Snapshot {
     for await (const bytes of this.lines()) {
       const line = this.digests.push(digestOf(bytes));
       const parsed = parseBytes(bytes, this.path);
-      if (parsed) yield { ...parsed, line };
+      if (parsed) yield parsed.task ? { task: parsed.task, line } : { problem: parsed.problem, line };
     }
   }
 
@@ -53,5 +53,5 @@ export class Snapshot {
 function digestOf(line: Buffer): number {
   // An append gives the last line a line end if it had none.
   const content = line.at(-1) === 0x0a ? line.subarray(0, -1) : line;
-  return parseInt(hash("sha256", content).slice(0, 13), 16);
+  return crc32(content);
 }

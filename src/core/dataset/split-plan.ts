@@ -1,5 +1,6 @@
-import type { Footprint } from "./overlaps";
-import type { Split } from "./splits";
+import { DisjointSets } from "./disjoint-sets";
+import type { Keys, Pair } from "./overlaps";
+import type { Side, Split, SplitRecord } from "./split-record";
 
 export const FEWEST_TASKS_TO_SPLIT = 10;
 const DEFAULT_SHARE = 0.1;
@@ -13,9 +14,6 @@ const UNITS = ["source", "section", "passage"] as const;
 export type SplitUnit = (typeof UNITS)[number];
 const FEWEST_OF_UNIT = { source: 5, section: 3 };
 
-/** The side of every task, passage, section and source so far, by its key. */
-export type SplitRecord = Map<number, Split | "both">;
-
 export interface Placement {
   /** By position. Undefined for a task that overlaps both sides, and so can join neither. */
   splits: (Split | undefined)[];
@@ -23,32 +21,30 @@ export interface Placement {
   unit: SplitUnit;
 }
 
-type Pair = readonly [number, number];
-
 /** New tasks that must go the same way. */
 interface Group {
   members: number[];
   /** Where earlier tasks bind it to. */
-  side?: Split | "both";
+  side?: Side;
 }
 
 /** Recorded tasks keep their side, and new ones follow what they overlap, then their source or section. Pure. */
 export function placeTasks(
-  footprints: readonly Footprint[],
+  tasks: readonly Keys[],
   overlaps: readonly Pair[],
   record: SplitRecord,
   share?: number,
 ): Placement {
-  const total = footprints.length;
+  const total = tasks.length;
   const wanted = share === undefined ? Math.min(total * DEFAULT_SHARE, DEFAULT_MOST) : total * share;
   const target = total < FEWEST_TASKS_TO_SPLIT ? 0 : wanted;
-  const recorded = footprints.map(({ task, passage }) => record.get(task) ?? record.get(passage));
+  const recorded = tasks.map(({ task, passage }) => record.sideOf(task) ?? record.sideOf(passage));
 
   let splits: Placement["splits"] = [];
   for (const coarsest of UNITS) {
     splits = recorded.map((side) => (side === "both" ? undefined : side));
-    fill(splits, groupNewTasks(footprints, overlaps, recorded, record, coarsest), footprints, target);
-    const isForcedByRecord = record.size > 0 && total < FEWEST_TASKS_TO_INSIST;
+    fill(splits, groupNewTasks(tasks, overlaps, recorded, record, coarsest), tasks, target);
+    const isForcedByRecord = !record.isEmpty && total < FEWEST_TASKS_TO_INSIST;
     if (target === 0 || isForcedByRecord || splits.includes("validation")) break;
   }
   // An edit can make two recorded passages overlap. Neither may change sides, so validation does without its one.
@@ -56,20 +52,20 @@ export function placeTasks(
     if (splits[one] === "validation" && splits[other] === "train") splits[one] = undefined;
     if (splits[other] === "validation" && splits[one] === "train") splits[other] = undefined;
   }
-  return { splits, unit: wholeUnit(footprints, splits) };
+  return { splits, unit: wholeUnit(tasks, splits) };
 }
 
 function groupNewTasks(
-  footprints: readonly Footprint[],
+  tasks: readonly Keys[],
   overlaps: readonly Pair[],
-  recorded: readonly Group["side"][],
+  recorded: readonly (Side | undefined)[],
   record: SplitRecord,
   coarsest: SplitUnit,
 ): Group[] {
-  const sets = new DisjointSets(footprints.length);
+  const sets = new DisjointSets(tasks.length);
   for (const [one, other] of overlaps) if (!recorded[one] && !recorded[other]) sets.join(one, other);
-  const sides = new Map<number, Group["side"]>();
-  const bind = (position: number, side: Group["side"]): void => {
+  const sides = new Map<number, Side>();
+  const bind = (position: number, side?: Side): void => {
     const known = sides.get(sets.find(position));
     if (side) sides.set(sets.find(position), known && known !== side ? "both" : side);
   };
@@ -79,23 +75,23 @@ function groupNewTasks(
   }
 
   // Overlap outranks source and section, so tasks that it has bound take no part in what follows.
-  const free = [...footprints.entries()].filter(([position]) => !recorded[position] && !sides.has(sets.find(position)));
-  const unitKey = unitChooser(footprints, record, coarsest);
+  const free = [...tasks.keys()].filter((position) => !recorded[position] && !sides.has(sets.find(position)));
+  const unitKey = unitChooser(tasks, record, coarsest);
   const firstOfUnit = new Map<number, number>();
-  for (const [position, footprint] of free) {
-    const key = unitKey(footprint);
-    if (key === undefined || record.has(key)) continue;
+  for (const position of free) {
+    const key = unitKey(tasks[position]);
+    if (key === undefined || record.sideOf(key)) continue;
     sets.join(firstOfUnit.get(key) ?? position, position);
     if (!firstOfUnit.has(key)) firstOfUnit.set(key, position);
   }
-  for (const [position, footprint] of free) {
-    const side = record.get(unitKey(footprint) ?? NaN);
+  for (const position of free) {
+    const side = record.sideOf(unitKey(tasks[position]));
     // Where overlapping tasks have sources on both sides, training is the side that spoils no score.
     if (side && sides.get(sets.find(position)) !== "train") sides.set(sets.find(position), side);
   }
 
   const groups = new Map<number, Group>();
-  for (const position of footprints.keys()) {
+  for (const position of tasks.keys()) {
     if (recorded[position]) continue;
     const root = sets.find(position);
     if (!groups.get(root)?.members.push(position)) groups.set(root, { members: [position], side: sides.get(root) });
@@ -105,32 +101,32 @@ function groupNewTasks(
 
 /** A task's source or section, unless there are too few of them, or it is most of the set, or is on both sides. */
 function unitChooser(
-  footprints: readonly Footprint[],
+  tasks: readonly Keys[],
   record: SplitRecord,
   coarsest: SplitUnit,
-): (footprint: Footprint) => number | undefined {
+): (task?: Keys) => number | undefined {
   const usable = (["source", "section"] as const).slice(UNITS.indexOf(coarsest)).flatMap((unit) => {
     const sizes = new Map<number | undefined, number>();
-    for (const footprint of footprints) sizes.set(footprint[unit], (sizes.get(footprint[unit]) ?? 0) + 1);
+    for (const task of tasks) sizes.set(task[unit], (sizes.get(task[unit]) ?? 0) + 1);
     sizes.delete(undefined);
     return sizes.size >= FEWEST_OF_UNIT[unit] ? { unit, sizes } : [];
   });
-  return (footprint) => {
+  return (task) => {
     for (const { unit, sizes } of usable) {
-      const key = footprint[unit];
-      if (key !== undefined && record.get(key) !== "both" && (sizes.get(key) ?? 0) <= footprints.length / 2) return key;
+      const key = task?.[unit];
+      if (key !== undefined && record.sideOf(key) !== "both" && (sizes.get(key) ?? 0) <= tasks.length / 2) return key;
     }
     return undefined;
   };
 }
 
 /** Holds out whole groups for as long as that brings validation nearer to `target` tasks. */
-function fill(splits: Placement["splits"], groups: Group[], footprints: readonly Footprint[], target: number): void {
+function fill(splits: Placement["splits"], groups: Group[], tasks: readonly Keys[], target: number): void {
   const place = ({ members }: Group, side: Split): void => members.forEach((position) => (splits[position] = side));
   for (const group of groups) if (group.side !== "both") place(group, group.side ?? "train");
 
   // A passage's hash is as good as a random order, and is the same on every machine.
-  const rank = ({ members: [first = 0] }: Group): number => footprints[first]?.passage ?? 0;
+  const rank = ({ members: [first = 0] }: Group): number => tasks[first]?.passage ?? 0;
   const free = groups.filter(({ side }) => !side).sort((one, other) => rank(one) - rank(other));
   let held = splits.filter((split) => split === "validation").length;
   for (const group of free) {
@@ -143,32 +139,10 @@ function fill(splits: Placement["splits"], groups: Group[], footprints: readonly
   if (smallest && smallest.members.length <= splits.length / 2) place(smallest, "validation");
 }
 
-function wholeUnit(footprints: readonly Footprint[], splits: Placement["splits"]): SplitUnit {
+function wholeUnit(tasks: readonly Keys[], splits: Placement["splits"]): SplitUnit {
   const isWhole = (unit: SplitUnit): boolean => {
-    const held = new Set(footprints.filter((_, at) => splits[at] === "validation").map((footprint) => footprint[unit]));
-    return !footprints.some((footprint, at) => splits[at] === "train" && held.has(footprint[unit]));
+    const held = new Set(tasks.filter((_, at) => splits[at] === "validation").map((task) => task[unit]));
+    return !tasks.some((task, at) => splits[at] === "train" && held.has(task[unit]));
   };
   return UNITS.find(isWhole) ?? "passage";
-}
-
-class DisjointSets {
-  private readonly parents: Uint32Array;
-
-  constructor(size: number) {
-    this.parents = Uint32Array.from({ length: size }, (_, member) => member);
-  }
-
-  find(member: number): number {
-    let root = member;
-    while (this.parentOf(root) !== root) root = this.parents[root] = this.parentOf(this.parentOf(root));
-    return root;
-  }
-
-  join(one: number, other: number): void {
-    this.parents[this.find(other)] = this.find(one);
-  }
-
-  private parentOf(member: number): number {
-    return this.parents[member] ?? member;
-  }
 }

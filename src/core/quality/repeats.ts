@@ -4,6 +4,7 @@ import type { Finding } from "../task/finding";
 import { contentOf, rightOption } from "../task/question";
 import type { Task } from "../task/row";
 import { excerpt } from "../task/text";
+import { withRoom } from "../typed-arrays";
 import { agreement, FINGERPRINT_SIZE, writeFingerprint } from "./fingerprint";
 
 export const REPEATED_ID = "repeated-id";
@@ -24,7 +25,7 @@ export class Repeats {
   /** The first task with each key, by its position among those that have fingerprints. */
   private readonly bands = Array.from({ length: BANDS }, () => new NumberMap());
   private readonly lines: number[] = [];
-  private prints = new Uint16Array(64 * PER_TASK);
+  private prints = new Uint16Array(0);
 
   *check(task: Task, line: number): Generator<Finding> {
     const sameId = task.id === undefined ? undefined : this.lineOfId.claim(numberHash(task.id), line);
@@ -50,11 +51,7 @@ export class Repeats {
     const position = this.lines.push(line) - 1;
     const question = position * PER_TASK;
     const answer = question + FINGERPRINT_SIZE;
-    if (question === this.prints.length) {
-      const full = this.prints;
-      (this.prints = new Uint16Array(2 * full.length)).set(full);
-    }
-    const { prints } = this;
+    const prints = (this.prints = withRoom(this.prints, question + PER_TASK));
     writeFingerprint(task.question, prints, question);
     writeFingerprint(rightOption(task) ?? "", prints, answer);
 

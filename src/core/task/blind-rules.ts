@@ -44,9 +44,14 @@ export class BlindTally {
   private readonly cueEarnings = CUE_RULES.map(() => 0);
   private readonly letters: { earned: number; expected: number }[] = [];
 
+  /** A task with no answer, or nothing to choose between, is not counted. */
+  static takes(task: Pick<Task, "options" | "answer">): boolean {
+    return answerIndex(task) >= 0 && task.options.length >= MIN_OPTIONS && task.options.length <= LETTERS;
+  }
+
   add(task: Pick<Task, "question" | "options" | "answer">): void {
+    if (!BlindTally.takes(task)) return;
     const right = answerIndex(task);
-    if (right < 0 || task.options.length < MIN_OPTIONS || task.options.length > LETTERS) return;
     const chance = 1 / task.options.length;
     this.count++;
     this.expected += chance;

@@ -1,5 +1,5 @@
 import { NumberMap } from "../number-map";
-import { isSpace } from "./characters";
+import { kindOf, SPACE } from "./characters";
 import { editDistance } from "./edit-distance";
 import { tokenHashes } from "./tokens";
 
@@ -186,7 +186,7 @@ function countWordsAndLines(text: string): { words: number; lines: number } {
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 0x0a) lines++;
-    if (isSpace(code)) isInWord = false;
+    if (kindOf(code) === SPACE) isInWord = false;
     else if (!isInWord) {
       isInWord = true;
       words++;

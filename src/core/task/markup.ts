@@ -33,12 +33,14 @@ function scanner(...names: PatternName[]): RegExp {
   return new RegExp([...names.map((name) => `(?<${name}>${PATTERNS[name]})`), escaped].join("|"), "gm");
 }
 
+/** Every pattern needs one of these, and most prose has none. */
+const ATOM_SIGNS = ["$", "\\", "`", "~~~"];
 const PROSE_SCANNER = scanner("fence", "ticks", "display", "parens", "dollar");
 const LATEX_SCANNER = scanner("listing", "verb", "display", "parens", "texDollar");
 
 /** The formulas and code in a text, in order. A text that is all code has none. */
 export function findAtoms(text: string, syntax: Syntax): Atom[] {
-  if (syntax === "code") return [];
+  if (syntax === "code" || !ATOM_SIGNS.some((sign) => text.includes(sign))) return [];
   const atoms: Atom[] = [];
   for (const match of text.matchAll(syntax === "latex" ? LATEX_SCANNER : PROSE_SCANNER)) {
     const { fence, ticks, listing, verb, display, parens, texDollar, dollar } = match.groups ?? {};

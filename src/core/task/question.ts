@@ -48,8 +48,10 @@ export const contentOf = (task: Task): string => `${task.question}\0${rightOptio
 export function originalPassage(task: Task): { passage: string; span: Range } | undefined {
   const { body } = splitFraming(task);
   const opening = task.context ? `${task.context}\n\n` : "";
-  const [before = "", after, ...more] = body.slice(body.startsWith(opening) ? opening.length : 0).split(MASK);
+  const masked = body.slice(body.startsWith(opening) ? opening.length : 0);
+  const gap = masked.indexOf(MASK);
   const hidden = rightOption(task);
-  if (hidden === undefined || after === undefined || more.length > 0) return undefined;
+  if (hidden === undefined || gap < 0 || masked.includes(MASK, gap + 1)) return undefined;
+  const [before, after] = [masked.slice(0, gap), masked.slice(gap + MASK.length)];
   return { passage: before + hidden + after, span: { start: before.length, end: before.length + hidden.length } };
 }

@@ -81,7 +81,7 @@ const ifUnderstood = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<
   schema.optional().catch(undefined);
 
 /** One line of a dataset. Only the first three fields are required, as in GooseReason. */
-export const taskSchema = z.looseObject({
+const rowSchema = z.looseObject({
   question: z.string(),
   options: z.array(z.string()),
   answer: z.string(),
@@ -109,12 +109,15 @@ export const taskSchema = z.looseObject({
   measurements: ifUnderstood(z.array(measurementSchema)),
   judgement: ifUnderstood(judgementSchema),
 });
-export type Task = z.infer<typeof taskSchema>;
+export type Task = z.infer<typeof rowSchema>;
+
+/** Compiled, where code may be generated, since it reads every row of a dataset. */
+export const taskSchema = z.config().jitless ? rowSchema : z.compile(rowSchema);
 
 export const letterOf = (index: number): string => String.fromCharCode(65 + index);
 
 /** The position of the right option, or -1 when the answer names none. */
 export function answerIndex(task: Pick<Task, "options" | "answer">): number {
-  const index = /^[A-Z]$/.test(task.answer) ? task.answer.charCodeAt(0) - 65 : -1;
-  return index < task.options.length ? index : -1;
+  const index = task.answer.length === 1 ? task.answer.charCodeAt(0) - 65 : -1;
+  return index >= 0 && index < Math.min(LETTERS, task.options.length) ? index : -1;
 }

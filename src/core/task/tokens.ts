@@ -15,6 +15,10 @@ export function tokenHashes(original: string): Int32Array {
   let isInWord = false;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
+    if (isInWord && code >= 0x61 && code <= 0x7a) {
+      found[count - 1] = hash = Math.imul(hash ^ code, FNV_PRIME);
+      continue;
+    }
     const point = code >= 0xd800 && code < 0xdc00 ? (text.codePointAt(at) ?? code) : code;
     const kind = kindOf(point);
     if (!isInWord || kind < LETTER_OR_DIGIT) {

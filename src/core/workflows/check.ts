@@ -1,11 +1,13 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Dataset } from "../dataset/dataset";
+import type { Replacements } from "../dataset/replacements";
 import type { Row } from "../dataset/rows";
 import { checkTask, isDismissed, TASK_RULES } from "../quality/check-task";
 import { DUPLICATE_TASK, NEAR_DUPLICATE, REPEATED_ID, Repeats } from "../quality/repeats";
 import type { SetAudit } from "../quality/set-audit";
 import type { Finding } from "../task/finding";
 import type { Task } from "../task/row";
+import { FolderReplacements } from "./folder-replacements";
 import { SOURCE_CHANGED, Sources } from "./sources";
 
 export const NOT_A_TASK = "not-a-task";
@@ -37,6 +39,7 @@ export async function* checkRows(
 ): AsyncGenerator<CheckedRow> {
   const repeats = new Repeats();
   const sources = new Sources(dataset);
+  const replacements = new FolderReplacements(dataset);
   let turnStarted = Date.now();
   for await (const { line, task, problem } of rows) {
     if (!task) {
@@ -50,7 +53,7 @@ export async function* checkRows(
     const inContext = [
       ...repeats.check(task, line),
       (await sources.check(task)) ?? [],
-      listedName(task, dataset) ?? [],
+      listedName(task, replacements.of(task)) ?? [],
     ].flat();
     yield { line, task, findings: [...checkTask(task), ...inContext.filter((finding) => !isDismissed(task, finding))] };
     if (Date.now() - turnStarted < LONGEST_TURN_MS) continue;
@@ -59,8 +62,7 @@ export async function* checkRows(
   }
 }
 
-function listedName(task: Task, dataset: Dataset): Finding | undefined {
-  const { replacements } = dataset.rulesOfSource(task.source?.path);
+function listedName(task: Task, replacements: Replacements): Finding | undefined {
   if (replacements.isEmpty || [task.question, ...task.options].every((text) => replacements.apply(text) === text))
     return undefined;
   const message =

@@ -3,23 +3,17 @@ import { join, resolve } from "node:path";
 import type { Dataset } from "../dataset/dataset";
 import { type CardFacts, datasetCard, SOURCE_TEXT_NOTICE } from "../dataset/export/card";
 import { assertReplaceable, CARD_FILE, replaceFiles } from "../dataset/export/folder";
-import { type ExportFormat, exportRow, FORMAT_NAMES } from "../dataset/export/formats";
-import { Profile, type Tally } from "../dataset/export/profile";
-import { type Split, SPLITS } from "../dataset/splits";
+import { type ExportFormat, FORMAT_NAMES } from "../dataset/export/formats";
+import { count, Profiler, type Tally } from "../dataset/export/profile";
+import { Spool } from "../dataset/export/spool";
 import { GooseError } from "../errors";
 import { plural } from "../task/text";
-import {
-  DECISIVE_RULES,
-  describeTrainingSet,
-  LEFT_OUT_KINDS,
-  type SelectionOptions,
-  selectTrainingSet,
-  type TrainingSet,
-} from "./training-set";
+import { DECISIVE_RULES, LEFT_OUT_KINDS } from "./screening";
+import { describeTrainingSet, type SelectionOptions, selectTrainingSet, type TrainingSet } from "./training-set";
 
 const PROGRESS_EVERY = 10_000;
 
-export interface ExportOptions extends SelectionOptions {
+export interface ExportOptions extends Omit<SelectionOptions, "onPassed"> {
   format: ExportFormat;
   folder: string;
   /** Holds reward.py. */
@@ -42,24 +36,27 @@ export async function exportTo(dataset: Dataset, options: ExportOptions): Promis
   await assertReplaceable(folder, dataset.path, options.overwrite);
   const reward = await readReward(options.trainerFolder);
   onProgress?.("Checking and splitting the tasks");
-  const set = await selectTrainingSet(dataset, options);
-
-  const profile = new Profile();
-  let written = 0;
-  async function* lines(split: Split): AsyncGenerator<string> {
-    let index = 0;
-    for await (const task of set.tasks(split)) {
-      profile.add(task, split);
-      yield `${JSON.stringify(exportRow(format, task, { split, index: index++ }))}\n`;
-      if (++written % PROGRESS_EVERY === 0) onProgress?.(`Written ${plural(written, "task")}`);
-    }
-  }
-  await replaceFiles(folder, async (write) => {
-    for (const split of SPLITS) await write(`${split}.jsonl`, lines(split));
-    await write("reward.py", [reward]);
-    await write(CARD_FILE, [datasetCard({ datasetPath: dataset.path, format, profile, ...factsOf(set, options) })]);
+  return replaceFiles(folder, async (openAside) => {
+    const spool = new Spool(await openAside("spool"), format);
+    const profiler = new Profiler();
+    let passed = 0;
+    const set = await selectTrainingSet(dataset, {
+      ...options,
+      onPassed(task) {
+        if (++passed % PROGRESS_EVERY === 0) onProgress?.(`Checked ${plural(passed, "task")}`);
+        profiler.add(task);
+        return spool.add(task);
+      },
+    });
+    if (passed >= PROGRESS_EVERY) onProgress?.("Writing the files");
+    const files = { train: await openAside("train.jsonl"), validation: await openAside("validation.jsonl") };
+    await spool.deal(set.splits, files, options.signal);
+    const profile = profiler.profile(set.splits);
+    const card = datasetCard({ datasetPath: dataset.path, format, profile, ...factsOf(set, options) });
+    await (await openAside("reward.py")).writeFile(reward);
+    await (await openAside(CARD_FILE)).writeFile(card);
+    return { folder, format, set };
   });
-  return { folder, format, set };
 }
 
 /** What was written, in one line, and then the details. */
@@ -77,12 +74,13 @@ export function describeExport({ folder, format, set }: Export): [headline: stri
 
 function factsOf(set: TrainingSet, options: ExportOptions): Omit<CardFacts, "datasetPath" | "format" | "profile"> {
   const leftOut: Tally = new Map();
-  for (const { kind } of set.leftOut) leftOut.set(LEFT_OUT_KINDS[kind], (leftOut.get(LEFT_OUT_KINDS[kind]) ?? 0) + 1);
+  for (const { kind } of set.leftOut) count(leftOut, LEFT_OUT_KINDS[kind]);
   return {
     counts: set.counts,
     splitBy: set.splitBy,
     rules: DECISIVE_RULES.map(({ name }) => name),
-    setFindings: set.findings.map(({ rule }) => rule),
+    setFindings: set.audit.findings.map(({ rule }) => rule),
+    auditSample: set.audit.isSample ? set.audit.basis : undefined,
     leftOut,
     errorsIncluded: options.includeErrors === true,
     secretCount: set.secrets.length,

@@ -4,7 +4,9 @@ import { readRows } from "../dataset/rows";
 import type { LinkTo } from "../quality/report/charts";
 import { reportPage } from "../quality/report/page";
 import { Survey } from "../quality/report/survey";
+import { SetAudit } from "../quality/set-audit";
 import { checkRows } from "./check";
+import { FolderReplacements } from "./folder-replacements";
 
 /** The dataset's report, as one page of HTML with no script. */
 export async function makeReport(
@@ -12,9 +14,11 @@ export async function makeReport(
   options: { linkTo?: LinkTo; signal?: AbortSignal } = {},
 ): Promise<string> {
   const survey = new Survey();
-  for await (const row of checkRows(readRows(dataset.path), dataset, survey.audit)) {
+  const audit = new SetAudit();
+  const replacements = new FolderReplacements(dataset);
+  for await (const row of checkRows(readRows(dataset.path), dataset, audit)) {
     options.signal?.throwIfAborted();
-    survey.add(row, dataset.rulesOfSource(row.task?.source?.path).replacements.apply);
+    survey.add(row, replacements.of(row.task ?? {}).apply);
   }
-  return reportPage(survey, basename(dataset.path), options.linkTo);
+  return reportPage(survey, await audit.result(options.signal), basename(dataset.path), options.linkTo);
 }

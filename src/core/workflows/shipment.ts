@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Dataset } from "../dataset/dataset";
 import { exportRow } from "../dataset/export/formats";
-import type { Split } from "../dataset/splits";
+import type { Split } from "../dataset/split-record";
 import { GooseError } from "../errors";
 import { shortHash } from "../hash";
 import { studentPrompt } from "../task/student-prompt";

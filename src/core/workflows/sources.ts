@@ -10,26 +10,36 @@ import type { Task } from "../task/row";
 
 export const SOURCE_CHANGED = "source-changed";
 
-const KEPT_DOCUMENTS = 64;
+/** Of the documents kept, in all. Rows that were merged or shuffled come back to each source many times. */
+const KEPT_CHARACTERS = 30_000_000;
+/** What keeping anything at all costs, in the same measure. */
+const ENTRY_CHARACTERS = 500;
 const SEQUEL_LENGTH = 1200;
 
 type Reading = CleanDocument | "gone" | "unreadable";
 
+interface Entry {
+  reading: Promise<Reading>;
+  /** 0 until it has been read. */
+  size: number;
+}
+
 /** The documents that a dataset's tasks came from, as they are now. */
 export class Sources {
-  private readonly readings = new Map<string, Promise<Reading>>();
+  private readonly readings = new Map<string, Entry>();
+  private keptSize = 0;
 
   constructor(private readonly dataset: Dataset) {}
 
   async check(task: Task): Promise<Finding | undefined> {
-    const { path, record } = task.source ?? {};
+    const { path, record, start } = task.source ?? {};
     if (!path) return undefined;
     const reading = await this.read(path);
     const passage = task.verbatim && record === undefined ? originalPassage(task)?.passage : undefined;
     const warning = (message: string): Finding => ({ rule: SOURCE_CHANGED, severity: "warning", message });
     if (reading === "gone")
       return warning(`The source ${path} is gone, so the task can no longer be checked against it.`);
-    if (reading === "unreadable" || !passage || reading.text.includes(passage)) return undefined;
+    if (reading === "unreadable" || !passage || holds(reading, passage, start)) return undefined;
     return warning(
       `The source ${path} has changed: this passage is no longer in it. The author may have corrected it.`,
     );
@@ -47,14 +57,39 @@ export class Sources {
   }
 
   private read(path: string): Promise<Reading> {
-    const reading = this.readings.get(path) ?? readSource(this.dataset.documentPath(path));
+    const entry = this.readings.get(path) ?? this.startReading(path);
     // The map's order is that of last use.
     this.readings.delete(path);
-    this.readings.set(path, reading);
-    const [oldest = ""] = this.readings.keys();
-    if (this.readings.size > KEPT_DOCUMENTS) this.readings.delete(oldest);
-    return reading;
+    this.readings.set(path, entry);
+    return entry.reading;
   }
+
+  private startReading(path: string): Entry {
+    const reading = readSource(this.dataset.documentPath(path)).then((read) => {
+      entry.size = ENTRY_CHARACTERS + (typeof read === "string" ? 0 : read.text.length);
+      this.keptSize += entry.size;
+      if (this.keptSize > KEPT_CHARACTERS) this.dropOldest(entry);
+      return read;
+    });
+    const entry: Entry = { reading, size: 0 };
+    return entry;
+  }
+
+  /** A good share at once, since finding the oldest gets slower with each one that is dropped. */
+  private dropOldest(spared: Entry): void {
+    for (const [path, entry] of this.readings) {
+      if (this.keptSize <= 0.75 * KEPT_CHARACTERS) return;
+      if (entry === spared || entry.size === 0) continue;
+      this.readings.delete(path);
+      this.keptSize -= entry.size;
+    }
+  }
+}
+
+/** Looks first where the passage stood, so that a long book is not searched once for each of its tasks. */
+function holds(document: CleanDocument, passage: string, sourceStart = 0): boolean {
+  const { start } = document.fromSource({ start: sourceStart, end: sourceStart });
+  return document.text.includes(passage, start) || document.text.includes(passage);
 }
 
 async function readSource(path: string): Promise<Reading> {

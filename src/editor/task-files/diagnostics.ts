@@ -75,7 +75,7 @@ export class TaskDiagnostics implements vscode.Disposable {
         for (const finding of findings)
           found.push(new FindingDiagnostic(rangeOf(document.lineAt(line - 1), finding), finding, version));
       }
-      found.unshift(...audit.findings().map(onWholeFile));
+      found.unshift(...(await audit.result()).findings.map(onWholeFile));
     } catch (error) {
       if (!(error instanceof GooseError)) throw error;
       found.unshift(onWholeFile({ rule: UNREADABLE, severity: "error", message: error.message }));

@@ -17,32 +17,49 @@ function randomTask(random: Random, pick: (options: string[]) => number = () => 
   return { question: "w1 w2 w3 [MASK]", options, answer: letterOf(pick(options)) };
 }
 
-function flagged(count: number, pick?: (options: string[]) => number) {
+async function flagged(count: number, pick?: (options: string[]) => number) {
   const [audit, random] = [new SetAudit(), new Random(1)];
   for (let n = 0; n < count; n++) audit.add(randomTask(random, pick));
-  return audit
-    .scores()
-    .filter((score) => score.beatsChance)
-    .map(({ rule }) => rule);
+  return (await audit.result()).scores.filter((score) => score.beatsChance).map(({ rule }) => rule);
 }
 
-test("a set whose answer is always the longest, or always B, is flagged; three such tasks are not", () => {
+test("a set whose answer is always the longest, or always B, is flagged; three such tasks are not", async () => {
   const longest = (options: string[]) => options.indexOf(options.toSorted((a, b) => b.length - a.length)[0]);
-  expect(flagged(20, longest)).toEqual(expect.arrayContaining(["highest length", "highest word count"]));
-  expect(flagged(20, () => 1)).toEqual(["always B"]);
-  expect([flagged(3, longest), flagged(0)]).toEqual([[], []]);
+  expect(await flagged(20, longest)).toEqual(expect.arrayContaining(["highest length", "highest word count"]));
+  expect(await flagged(20, () => 1)).toEqual(["always B"]);
+  expect([await flagged(3, longest), await flagged(0)]).toEqual([[], []]);
 });
 
-test("fair sets raise few alarms, though they are checked after every task", () => {
+test("fair sets raise few alarms, though they are checked after every task", async () => {
   let alarms = 0;
   for (let seed = 0; seed < 150; seed++) {
     const [audit, random] = [new SetAudit(), new Random(seed)];
-    alarms += Number(
-      Array.from({ length: 120 }).some(() => (audit.add(randomTask(random)), audit.findings().length > 0)),
-    );
+    let isFlagged = false;
+    for (let n = 0; n < 120 && !isFlagged; n++) {
+      audit.add(randomTask(random));
+      isFlagged = (await audit.result()).findings.length > 0;
+    }
+    alarms += Number(isFlagged);
   }
   expect(alarms).toBeLessThanOrEqual(2);
 });
+
+test.each([0, 1, 2, 3])(
+  "a large set is sampled evenly, so a trick in quarter %i is found at its true rate",
+  async (quarter) => {
+    const [audit, random] = [new SetAudit(800), new Random(quarter)];
+    for (let n = 0; n < 8000; n++) {
+      audit.add(randomTask(random, Math.floor(n / 2000) === quarter ? () => 1 : undefined));
+      if (n === 500) await audit.result();
+    }
+    const { scores, findings, scored } = await audit.result();
+    expect(scored).toBe(800);
+    expect(Math.abs(scores[0].value - (0.25 + 0.75 / 4))).toBeLessThan(0.05);
+    expect(findings).toMatchObject([
+      { message: expect.stringMatching(/"always B".* of a random 800 of the 8,000 tasks/) },
+    ]);
+  },
+);
 
 test("tasks accepted one at a time, each in a new window, are balanced as a set", async () => {
   const path = join(temporaryFolder(), "tasks.goose.jsonl");
@@ -53,7 +70,7 @@ test("tasks accepted one at a time, each in a new window, are balanced as a set"
     await dataset.add(task);
     audit.add(task);
   }
-  expect(audit.scores()[0].value).toBeLessThan(1 / 9 + 0.06);
+  expect((await audit.result()).scores[0].value).toBeLessThan(1 / 9 + 0.06);
 });
 
 test("the statistics give the textbook's values", () => {

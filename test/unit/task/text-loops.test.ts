@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { expect, test } from "vitest";
 import { numberHash, shortHash } from "../../../src/core/hash";
 import { NumberMap } from "../../../src/core/number-map";
-import { isSpace } from "../../../src/core/task/characters";
+import { SPACES } from "../../../src/core/task/characters";
 import { editDistance } from "../../../src/core/task/edit-distance";
 import { tokenHashes } from "../../../src/core/task/tokens";
 
@@ -36,7 +36,9 @@ test("tokens are words, single symbols and Chinese characters, in any case", () 
 
 test("a space is what a pattern takes for one", () => {
   const codes = Array.from({ length: 0x10000 }, (_, code) => code);
-  expect(codes.filter(isSpace)).toEqual(codes.filter((code) => /\s/.test(String.fromCharCode(code))));
+  expect(Array.from(SPACES, (space) => space.charCodeAt(0))).toEqual(
+    codes.filter((code) => /\s/.test(String.fromCharCode(code))),
+  );
 });
 
 test("a number map behaves as a map while it grows, and its keys are the start of SHA-256", () => {

@@ -1,6 +1,6 @@
 import { excerpt, plural } from "../../task/text";
 import type { SplitUnit } from "../split-plan";
-import { type Split, SPLITS } from "../splits";
+import { type Split, SPLITS } from "../split-record";
 import { publicName } from "./anonymise";
 import { type ExportFormat, FORMAT_NAMES } from "./formats";
 import type { Profile, Tally } from "./profile";
@@ -22,6 +22,8 @@ export interface CardFacts {
   rules: string[];
   /** The names of the rules that found something in the set as a whole. Their messages may quote local paths. */
   setFindings: string[];
+  /** Which tasks those rules saw, unless it was all of them. */
+  auditSample?: string;
   /** Lines of the dataset, by the reason. */
   leftOut: Tally;
   errorsIncluded: boolean;
@@ -107,13 +109,13 @@ function sourcesTable({ sources }: Profile): string {
   return table(["Source", "Licence", "Credit", "Train", "Validation"], rows) + ending;
 }
 
-function checks({ rules, setFindings, leftOut, errorsIncluded, secretCount, profile }: CardFacts): string {
+function checks({ rules, setFindings, auditSample, leftOut, errorsIncluded, secretCount, profile }: CardFacts): string {
   const names = (items: string[]): string => [...new Set(items)].map((name) => `\`${name}\``).join(", ") || "none";
   return [
     `Each task was checked against these rules: ${names(rules)}. They check its form, not whether it is true.`,
     errorsIncluded ? "**Tasks with errors were included on request.**" : "No task here has an error.",
     `Left out: ${list(leftOut)}.`,
-    `Warnings on the whole set: ${names(setFindings)}.`,
+    `Warnings on the whole set${auditSample ? `, judged by ${auditSample}` : ""}: ${names(setFindings)}.`,
     `Warnings dismissed: ${list(profile.dismissed)}.`,
     ...(secretCount > 0 ? [`**The tasks hold ${plural(secretCount, "possible secret")}, not dismissed.**`] : []),
   ]

@@ -1,15 +1,16 @@
-import { createWriteStream } from "node:fs";
-import { mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises";
+import { type FileHandle, mkdir, mkdtemp, open, readdir, readFile, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { codeOf, GooseError } from "../../errors";
 import { statIfExists } from "../locked-file";
 import { CARD_MARK } from "./card";
 
 export const CARD_FILE = "README.md";
 /** The card comes first because it marks the folder as an export, which lets the next one mend a crash between moves. */
-export const EXPORT_FILES = [CARD_FILE, "train.jsonl", "validation.jsonl", "reward.py"] as const;
-export type ExportFile = (typeof EXPORT_FILES)[number];
+const EXPORT_FILES = [CARD_FILE, "train.jsonl", "validation.jsonl", "reward.py"] as const;
+type ExportFile = (typeof EXPORT_FILES)[number];
+
+const STAGING_PREFIX = ".golden-goose-export-";
+const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
 /** The folder has files with an export's names, which no export wrote. */
 export class ForeignFilesError extends GooseError {}
@@ -48,25 +49,49 @@ export async function assertReplaceable(folder: string, datasetPath: string, ove
   throw new ForeignFilesError(`${folder} already has ${present.join(", ")}, which no export wrote.`);
 }
 
-type Content = AsyncIterable<string> | Iterable<string>;
+/** Opens a new file aside, to write and to read back. The spool is not kept. */
+type OpenAside = (name: ExportFile | "spool") => Promise<FileHandle>;
 
 /** `produce` writes every file aside. They move into place only when it has finished, so a failure changes nothing. */
-export async function replaceFiles(
+export async function replaceFiles<Result>(
   folder: string,
-  produce: (write: (name: ExportFile, content: Content) => Promise<void>) => Promise<void>,
-): Promise<void> {
+  produce: (openAside: OpenAside) => Promise<Result>,
+): Promise<Result> {
+  const opened = new Map<string, FileHandle>();
+  const closeAll = (): Promise<unknown> => Promise.allSettled([...opened.values()].map((handle) => handle.close()));
   let staging: string | undefined;
+  let isNew = false;
   try {
-    await mkdir(folder, { recursive: true });
-    const aside = (staging = await mkdtemp(join(folder, ".golden-goose-export-")));
-    await produce((name, content) =>
-      pipeline(content, createWriteStream(join(aside, name), { flush: true, highWaterMark: 1 << 20 })),
-    );
+    isNew = (await mkdir(folder, { recursive: true })) !== undefined;
+    await removeAbandoned(folder);
+    const aside = (staging = await mkdtemp(join(folder, STAGING_PREFIX)));
+    const result = await produce(async (name) => {
+      const handle = await open(join(aside, name), "wx+");
+      opened.set(name, handle);
+      return handle;
+    });
+    // Dropped first, so that the disk is not kept busy with it.
+    await opened.get("spool")?.truncate();
+    for (const name of EXPORT_FILES) await opened.get(name)?.sync();
+    await closeAll();
     for (const name of EXPORT_FILES) await rename(join(aside, name), join(folder, name));
+    return result;
   } catch (error) {
     const cause = CAUSES[codeOf(error) ?? ""];
     throw cause ? new GooseError(`${folder} ${cause}.`, { cause: error }) : error;
   } finally {
+    await closeAll();
     if (staging) await rm(staging, { recursive: true, force: true });
+    // This fails, as it should, unless the folder is empty.
+    if (isNew) await rmdir(folder).catch(() => undefined);
+  }
+}
+
+/** What a killed export left aside can be gigabytes. */
+async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const stats = name.startsWith(STAGING_PREFIX) ? await statIfExists(join(folder, name)) : undefined;
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS)
+      await rm(join(folder, name), { recursive: true, force: true });
   }
 }

@@ -1,6 +1,6 @@
 import { letterOf, type Task } from "../../task/row";
 import { studentPrompt } from "../../task/student-prompt";
-import type { Split } from "../splits";
+import type { Split } from "../split-record";
 import { withoutLocalPaths } from "./anonymise";
 
 export const EXPORT_FORMATS = ["goose-reason", "trl", "verl", "nemo-gym"] as const;
@@ -59,6 +59,21 @@ export function exportRow(format: ExportFormat, task: Task, { split, index }: Pl
         agent_ref: { type: "responses_api_agents", name: "mcqa_simple_agent" },
       };
   }
+}
+
+const UNPLACED: Place = { split: "train", index: 0 };
+const placeText = ({ split, index }: Place): string => `"extra_info":{"split":"${split}","index":${index}`;
+/** Its quotes are not escaped, so no text in a row can be mistaken for it. */
+const UNPLACED_BYTES = Buffer.from(placeText(UNPLACED));
+
+/** The row for a task that has an id, and no side yet. */
+export const unplacedRow = (format: ExportFormat, task: Task): object => exportRow(format, task, UNPLACED);
+
+/** The pieces of that row's line, once its place is known. Only verl's rows hold theirs. */
+export function placedLine(format: ExportFormat, line: Buffer, place: Place): (Buffer | string)[] {
+  if (format !== "verl") return [line];
+  const at = line.lastIndexOf(UNPLACED_BYTES);
+  return [line.subarray(0, at), placeText(place), line.subarray(at + UNPLACED_BYTES.length)];
 }
 
 const messages = (task: Task): object[] => [{ role: "user", content: wellFormed(studentPrompt(task)) }];

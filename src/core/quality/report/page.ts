@@ -3,6 +3,7 @@ import type { Task } from "../../task/row";
 import { listOptions } from "../../task/student-prompt";
 import { percent, plural } from "../../task/text";
 import { type Verdict, VERDICTS } from "../difficulty";
+import type { AuditResult } from "../set-audit";
 import { type Bar, chart, type LinkTo } from "./charts";
 import { Html, markup } from "./html";
 import { REPORT_STYLE } from "./style";
@@ -17,7 +18,7 @@ const VERDICT_TONES: Record<Verdict, Bar["tone"]> = {
 };
 
 /** One self-contained page. Without `linkTo` it carries the tasks that it lists, and its links lead to those. */
-export function reportPage(survey: Survey, title: string, linkTo?: LinkTo): string {
+export function reportPage(survey: Survey, audit: AuditResult, title: string, linkTo?: LinkTo): string {
   const carried = new Map<number, Task>();
   const link: LinkTo =
     linkTo ??
@@ -27,7 +28,7 @@ export function reportPage(survey: Survey, title: string, linkTo?: LinkTo): stri
     });
   const students = [...survey.students.values()];
   const sections = markup`
-<h2>Can a trick earn the reward?</h2>${blindRules(survey, link)}
+<h2>Can a trick earn the reward?</h2>${blindRules(audit, survey.solvedBlindly, link)}
 ${students.length === 0 && markup`<h2>Difficulty</h2><p>Not measured yet. Measure the dataset with the model that you mean to train.</p>`}
 ${students.map((student) => difficulty(student, link))}
 <h2>Findings</h2>${findings(survey, link)}
@@ -60,9 +61,8 @@ function countBars(grouping: Grouping, total: number, tone: Bar["tone"], order?:
   return rest.length > 0 ? [...bars, bar(plural(rest.length, "other"), restCount)] : bars;
 }
 
-function blindRules({ audit, solvedBlindly }: Survey, link: LinkTo): Html {
-  const scores = audit.scores();
-  const bars = scores.map((score): Bar => ({
+function blindRules(audit: AuditResult, solvedBlindly: Grouping, link: LinkTo): Html {
+  const bars = audit.scores.map((score): Bar => ({
     label: score.rule,
     share: score.value,
     figure: percent(score.value),
@@ -71,9 +71,9 @@ function blindRules({ audit, solvedBlindly }: Survey, link: LinkTo): Html {
     interval: score,
     chance: audit.chance,
   }));
-  const [finding] = audit.findings();
+  const [finding] = audit.findings;
   return markup`<p class="verdict ${finding ? "bad" : "good"}">${finding?.message ?? "No blind rule beats chance by more than luck explains."}</p>
-<p class="note">A blind rule picks an option by its form alone. The dashed line is chance, ${percent(audit.chance)}; the solid line is the 95% interval.</p>
+<p class="note">A blind rule picks an option by its form alone. The dashed line is chance, ${percent(audit.chance)}; the solid line is the 95% interval.${audit.isSample && ` The scores are from ${audit.basis}.`}</p>
 ${chart(bars, link, 6)}`;
 }
 

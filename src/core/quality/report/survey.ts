@@ -4,7 +4,6 @@ import { mapText } from "../../task/map-text";
 import type { Task } from "../../task/row";
 import { currentMeasurements, graded, rolloutsLeft, teacherGapOf, verdictOf } from "../difficulty";
 import { DifficultySummary } from "../difficulty-summary";
-import { SetAudit } from "../set-audit";
 
 /** How many of its tasks each bar lists. */
 const EXAMPLES = 25;
@@ -42,7 +41,6 @@ export interface StudentSurvey {
 /** All that the report shows, gathered in one pass. */
 export class Survey {
   taskCount = 0;
-  readonly audit = new SetAudit();
   readonly sources = new Grouping();
   readonly domains = new Grouping();
   readonly errors = new Grouping();

@@ -8,7 +8,8 @@ const flatten = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Nearly every task fails this within a few words, before anything is flattened. */
 function hasEveryWord(body: string, key: string): boolean {
-  for (const [word] of key.matchAll(/\S{4,}/g)) if (!body.includes(word)) return false;
+  const word = /\S{4,}/g;
+  for (let found = word.exec(key); found; found = word.exec(key)) if (!body.includes(found[0])) return false;
   return true;
 }
 

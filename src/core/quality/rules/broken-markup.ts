@@ -15,7 +15,7 @@ const PAIRS = {
 
 /** A dollar sign outside any formula, with LaTeX after it. Prices have none. */
 function hasOpenFormula(text: string, syntax: Syntax): boolean {
-  if (syntax === "code") return false;
+  if (syntax === "code" || !text.includes("$")) return false;
   const prose = findAtoms(text, syntax).reduceRight(
     (rest, atom) => rest.slice(0, atom.start) + rest.slice(atom.end),
     text,
@@ -37,8 +37,9 @@ export const brokenMarkup: Rule = {
       yield { message: "A formula in the passage or its right answer is not closed properly." };
     }
     // A span may end inside a bracket, so a wrong option is held to the right one's balance.
+    const balances = Object.entries(PAIRS).map(([name, balance]) => ({ name, balance, ofKey: balance(key) }));
     for (const [index, option] of task.options.entries()) {
-      const unpaired = Object.entries(PAIRS).find(([, balance]) => balance(option) !== balance(key))?.[0];
+      const unpaired = balances.find(({ balance, ofKey }) => balance(option) !== ofKey)?.name;
       const dollars = (occurrences(option, /\$/g) + occurrences(key, /\$/g)) % 2 === 1;
       const fault =
         unpaired ?? (dollars && !isOpen && hasOpenFormula(filled(option), syntax) ? "dollar signs" : undefined);

@@ -1,19 +1,23 @@
-import { isSpace } from "../../task/characters";
+import { codeUnitsOf, unitTable } from "../../code-units";
 import { letterOf } from "../../task/row";
 import { spacingKey } from "../../task/text";
 import type { Rule } from "../rule";
 
+const IS_SPACE = unitTable();
+
 /** Options that differ in more than white space differ in any syntax. */
 function areClearlyDistinct(options: readonly string[]): boolean {
-  const sums = options.map(hashWithoutSpaces);
+  const sums = options.map(sumWithoutSpaces);
   return sums.every((sum, index) => sums.indexOf(sum) === index);
 }
 
-function hashWithoutSpaces(text: string): number {
+function sumWithoutSpaces(text: string): number {
+  const units = codeUnitsOf(text);
+  const isSpace = IS_SPACE;
   let sum = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (!isSpace(code)) sum = (Math.imul(sum, 31) + code) | 0;
+  for (let at = 0, { length } = text; at < length; at++) {
+    const unit = units[at] ?? 0;
+    sum = (sum + (Math.imul(unit, unit) & ((isSpace[unit] ?? 0) - 1))) | 0;
   }
   return sum;
 }

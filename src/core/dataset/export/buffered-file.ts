@@ -1,0 +1,44 @@
+import type { FileHandle } from "node:fs/promises";
+
+const BATCH_BYTES = 1 << 20;
+/** The most that one UTF-16 code unit takes in UTF-8. */
+const BYTES_PER_UNIT = 3;
+
+/** Gathers small pieces into large writes, and fills one buffer while the other is being written. */
+export class BufferedFile {
+  private filling = Buffer.allocUnsafe(2 * BATCH_BYTES);
+  private spare = Buffer.allocUnsafe(2 * BATCH_BYTES);
+  private used = 0;
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly handle: FileHandle) {}
+
+  /** Time to `send`. */
+  get isFull(): boolean {
+    return this.used >= BATCH_BYTES;
+  }
+
+  /** Returns its length in bytes. */
+  add(piece: string | Buffer): number {
+    const most = this.used + piece.length * (typeof piece === "string" ? BYTES_PER_UNIT : 1);
+    if (most > this.filling.length) this.filling = Buffer.concat([this.filling], 2 * most);
+    const length =
+      typeof piece === "string" ? this.filling.write(piece, this.used) : piece.copy(this.filling, this.used);
+    this.used += length;
+    return length;
+  }
+
+  /** Starts a write, and waits only for the one before it. */
+  async send(): Promise<void> {
+    await this.writing;
+    this.writing = this.handle.writeFile(this.filling.subarray(0, this.used));
+    // The next call reports the failure.
+    this.writing.catch(() => undefined);
+    [this.filling, this.spare, this.used] = [this.spare, this.filling, 0];
+  }
+
+  async finish(): Promise<void> {
+    await this.send();
+    await this.writing;
+  }
+}
