@@ -7,7 +7,7 @@ import { pacer } from "../pace";
 import { BlindTally } from "../task/blind-rules";
 import { type Draft, draftSchema, toTask } from "../task/draft";
 import type { Task } from "../task/row";
-import { cacheFolderIn } from "./cache-folder";
+import { cacheFolderIn, workFolderOf } from "./folders";
 import { keyOf } from "./columns";
 import { contentKey, DatasetIndex } from "./dataset-index";
 import { GroupCommit } from "./group-commit";
@@ -20,7 +20,6 @@ import { parseBytes, parseLine } from "./rows";
 import { toDocumentPath, toSourcePath } from "./source-paths";
 import { Spool } from "./spool";
 import {
-  assertKnownJournals,
   DRAFT_FACETS,
   type DraftFacet,
   type Outcome,
@@ -28,8 +27,7 @@ import {
   outcomeSchema,
   type Receipt,
   receiptSchema,
-  workFolderOf,
-} from "./work-folder";
+} from "./journal-values";
 import { rulesAbove, type SourceRules, type WorkspaceRules } from "./workspace-rules";
 
 /** Balancing against the latest tasks bounds every rule's excess, and costs the same at any dataset size. */
@@ -72,7 +70,7 @@ export class Dataset {
     this.drafts = new Journal(join(this.workFolder, "drafts.jsonl"), draftSchema, DRAFT_FACETS);
     this.outcomes = new Journal(join(this.workFolder, "passages.jsonl"), outcomeSchema, OUTCOME_FACETS);
     this.receipts = this.journal("receipts", receiptSchema);
-    const cache = { folder: this.cacheFolder, name: "dataset" };
+    const cache = { workFolder: this.workFolder, name: "dataset" };
     this.file = new IndexedFile(this.path, cache, () => new DatasetIndex(this.path));
   }
 
@@ -113,7 +111,6 @@ export class Dataset {
   /** Fails now, before any work is spent, if a task could not be added. */
   async assertUsable(): Promise<void> {
     await assertWritable(this.path);
-    await assertKnownJournals(this.workFolder);
     assertIsDataset(await this.index(), this.path);
     await this.file.recover();
   }

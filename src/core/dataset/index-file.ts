@@ -2,7 +2,7 @@ import { open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { parseJson } from "../json";
-import { makeCacheFolder } from "./cache-folder";
+import { makeCacheFolder } from "./folders";
 import type { LineIndex } from "./line-index";
 import { asidePath, removeAsides } from "./locked-file";
 

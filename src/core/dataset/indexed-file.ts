@@ -3,10 +3,12 @@ import { codeOf, GooseError } from "../errors";
 import { pacer } from "../pace";
 import { appendLines, dropTornLine } from "./append";
 import { changedError, explainFileError } from "./file-errors";
+import { cacheFolderIn } from "./folders";
 import { loadIndex, saveIndex } from "./index-file";
 import type { LineIndex } from "./line-index";
 import { readLines, readRanges } from "./lines";
 import { replace, withLock } from "./locked-file";
+import { assertKnownFormat } from "./newer-format";
 import { type Descent, Seal } from "./seal";
 import { stampOf } from "./stamp";
 
@@ -34,11 +36,11 @@ export class IndexedFile<Index extends LineIndex> {
 
   constructor(
     private readonly path: string,
-    cache: { folder: string; name: string },
+    private readonly cache: { workFolder: string; name: string },
     private readonly emptyIndex: () => Index,
   ) {
-    this.seal = new Seal(join(cache.folder, `${cache.name}.seal`));
-    this.indexPath = join(cache.folder, `${cache.name}.index`);
+    this.seal = new Seal(join(cacheFolderIn(cache.workFolder), `${cache.name}.seal`));
+    this.indexPath = join(cacheFolderIn(cache.workFolder), `${cache.name}.index`);
   }
 
   /** The same object for as long as the file only grows. */
@@ -105,6 +107,7 @@ export class IndexedFile<Index extends LineIndex> {
       const { text } = stampOf(this.path);
       if (this.known?.stamp.text === text) return this.known;
       if (this.refusal?.stamp === text) throw this.refusal.error;
+      if (!this.known) await assertKnownFormat(this.cache.workFolder);
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
         const known = await this.readOn(await this.seal.descentOf(this.path));
         const isIntact = known && (await this.seal.descentOf(this.path)).origin === known.origin;

@@ -2,10 +2,9 @@ import * as z from "zod";
 import { parseJson } from "../json";
 import { FORMAT_VERSION } from "../task/row";
 import { Column, KeyColumn, keyOf } from "./columns";
-import { newerFormatError } from "./file-errors";
 import { LineIndex } from "./line-index";
+import { assertKnownVersion } from "./newer-format";
 
-const versionSchema = z.object({ version: z.number() });
 const entrySchema = z.object({ version: z.number(), key: z.string(), value: z.unknown() });
 
 /** A null value removes its key. */
@@ -23,9 +22,8 @@ export const entryLine = ([key, value]: Entry<unknown>): string =>
 /** Undefined for a line that is torn or broken by hand. */
 export function parseEntry<Value>(line: Buffer, schema: z.ZodType<Value>, path: string): Entry<Value> | undefined {
   const json = parseJson(line.toString().trim());
+  assertKnownVersion(json, path);
   const entry = entrySchema.safeParse(json).data;
-  const version = (entry ?? versionSchema.safeParse(json).data)?.version ?? 0;
-  if (version > FORMAT_VERSION) throw newerFormatError(path, version);
   const value = entry?.value === null ? null : schema.safeParse(entry?.value).data;
   return entry && value !== undefined ? [entry.key, value] : undefined;
 }

@@ -1,6 +1,5 @@
 import { basename, dirname } from "node:path";
 import type * as z from "zod";
-import { cacheFolderIn } from "./cache-folder";
 import { keyOf } from "./columns";
 import { GroupCommit } from "./group-commit";
 import { IndexedFile } from "./indexed-file";
@@ -29,7 +28,7 @@ export class Journal<Value, Facet extends string = never> {
     private readonly schema: z.ZodType<Value>,
     facets = {} as Facets<Value, Facet>,
   ) {
-    const cache = { folder: cacheFolderIn(dirname(path)), name: basename(path, ".jsonl") };
+    const cache = { workFolder: dirname(path), name: basename(path, ".jsonl") };
     this.file = new IndexedFile(path, cache, () => new JournalIndex(this.parse, facets));
   }
 

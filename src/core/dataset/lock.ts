@@ -14,6 +14,9 @@ const LONGEST_PAUSE_MS = 50;
 // A lock lost to a long sleep does no harm: every write looks first that the file is as it was read.
 const OPTIONS = { realpath: false, update: 1000, onCompromised: () => undefined };
 
+// The library would end the process on this signal. Node.js itself lets the write fail, which can be explained.
+process.on("SIGXFSZ", () => undefined);
+
 /** Waits for a file's lock, and returns what releases it. `afterTakeover` clears up for a writer that died. */
 export async function acquire(path: string, afterTakeover: () => Promise<void>): Promise<() => Promise<void>> {
   const started = performance.now();

@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { GooseError, messageOf } from "../errors";
-import { FORMAT_VERSION, type Task, taskSchema } from "../task/row";
-import { explainFileError, newerFormatError } from "./file-errors";
+import { type Task, taskSchema } from "../task/row";
+import { explainFileError } from "./file-errors";
+import { workFolderOf } from "./folders";
 import { readLines } from "./lines";
+import { assertKnownFormat, assertKnownVersion } from "./newer-format";
 
 /** A line of a dataset: a task, or why it is not one. */
 export type Parsed = { task: Task; problem?: undefined } | { task?: undefined; problem: string };
@@ -12,6 +14,7 @@ export type Row = Parsed & { line: number };
 export async function* readRows(path: string): AsyncGenerator<Row> {
   let line = 0;
   try {
+    await assertKnownFormat(workFolderOf(path));
     for await (const bytes of readLines(path)) {
       line++;
       const parsed = parseBytes(bytes, path);
@@ -54,9 +57,7 @@ export function parseLine(text: string, path: string): Parsed | undefined {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     return { problem: "it is not a JSON object. A dataset has one task on each line" };
   }
-  if ("version" in value && typeof value.version === "number" && value.version > FORMAT_VERSION) {
-    throw newerFormatError(path, value.version);
-  }
+  assertKnownVersion(value, path);
   const parsed = taskSchema.safeParse(value);
   if (parsed.success) return { task: parsed.data };
   const [issue] = parsed.error.issues;

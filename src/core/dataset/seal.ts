@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { parseJson } from "../json";
-import { makeCacheFolder } from "./cache-folder";
+import { makeCacheFolder } from "./folders";
 import { type Stamp, stampOf } from "./stamp";
 
 /** Every seal is as long as the last, so that writing one needs no new space and leaves none of the old. */

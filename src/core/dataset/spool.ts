@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeCacheFolder } from "./cache-folder";
+import { makeCacheFolder } from "./folders";
 import { Column } from "./columns";
 import { explainFileError } from "./file-errors";
 

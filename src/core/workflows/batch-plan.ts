@@ -1,6 +1,6 @@
 import { Column, KeyColumn, keyOf } from "../dataset/columns";
 import type { Dataset } from "../dataset/dataset";
-import { outcomeFinder } from "../dataset/work-folder";
+import { outcomeFinder } from "../dataset/journal-values";
 import { estimateTokens } from "../documents/text";
 import { GooseError } from "../errors";
 import type { Draft } from "../task/draft";

@@ -2,6 +2,9 @@ import { plural } from "../task/text";
 import type { BatchProgress, BatchSummary } from "./batch";
 import type { BatchPlan } from "./batch-plan";
 
+/** Costly to make, and used for every passage. */
+let rates: Intl.NumberFormat | undefined;
+
 function duration(ms: number): string {
   const minutes = Math.round(ms / 60_000);
   if (minutes < 1) return `${Math.ceil(ms / 1000)} s`;
@@ -9,7 +12,9 @@ function duration(ms: number): string {
 }
 
 export function describeProgress({ done, left, tokens, elapsedMs }: BatchProgress): string {
-  const rate = ((60_000 * done) / Math.max(1, elapsedMs)).toLocaleString("en", { maximumSignificantDigits: 3 });
+  const rate = (rates ??= new Intl.NumberFormat("en", { maximumSignificantDigits: 3 })).format(
+    (60_000 * done) / Math.max(1, elapsedMs),
+  );
   const remaining = left > 0 ? `, ${duration((left * elapsedMs) / done)} left` : "";
   return `${done}/${done + left}, ${rate} a minute, ${plural(tokens, "token")}${remaining}`;
 }

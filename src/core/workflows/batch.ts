@@ -1,5 +1,5 @@
 import { BALANCE_WINDOW, type Dataset } from "../dataset/dataset";
-import { isPersonal } from "../dataset/work-folder";
+import { isPersonal } from "../dataset/journal-values";
 import { inParallel } from "../pool";
 import type { Draft } from "../task/draft";
 import type { BatchPlan } from "./batch-plan";

@@ -6,7 +6,7 @@ import { explainFileError } from "../dataset/file-errors";
 import { readLines } from "../dataset/lines";
 import { patchLine } from "../dataset/row-changes";
 import { parseBytes } from "../dataset/rows";
-import { assertKnownJournals, outcomeFinder } from "../dataset/work-folder";
+import { outcomeFinder } from "../dataset/journal-values";
 import { GooseError } from "../errors";
 import type { Draft } from "../task/draft";
 import type { Source } from "../task/row";
@@ -25,7 +25,6 @@ export async function mergeDatasets(inputs: readonly Dataset[], target: Dataset)
   await target.assertUsable();
   for (const input of inputs) {
     if (!existsSync(input.path) && !existsSync(input.workFolder)) throw new GooseError(`${input.path} does not exist.`);
-    await assertKnownJournals(input.workFolder);
     await input.index();
   }
   const summary: MergeSummary = { tasks: 0, drafts: 0, duplicates: 0, broken: [] };

@@ -1,7 +1,7 @@
 import { Column, keyOf } from "../dataset/columns";
 import type { Dataset } from "../dataset/dataset";
 import type { JournalIndex } from "../dataset/journal-index";
-import type { DraftFacet } from "../dataset/work-folder";
+import type { DraftFacet } from "../dataset/journal-values";
 import { pacer } from "../pace";
 import type { Draft } from "../task/draft";
 

@@ -1,17 +1,8 @@
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
 import * as z from "zod";
 import { BY_HAND, type Draft } from "../task/draft";
 import { keyOf } from "./columns";
 import type { Journal } from "./journal";
-import { type Facets, parseEntry } from "./journal-index";
-import { readLines } from "./lines";
-import { stampOf } from "./stamp";
-
-/** A newer release leaves its mark at a journal's end, or, if it rewrote it, at the start too. */
-const SAMPLE_BYTES = 1 << 18;
-
-export const workFolderOf = (datasetPath: string): string => `${datasetPath.replace(/\.jsonl$/i, "")}.work`;
+import type { Facets } from "./journal-index";
 
 export const outcomeSchema = z.looseObject({
   outcome: z.enum(["skipped", "rejected", "failed"]),
@@ -56,16 +47,3 @@ export const receiptSchema = z.looseObject({
   settings: z.looseObject({}),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
-
-/** Throws if a newer release has written to any journal, even one that this release does not know of. */
-export async function assertKnownJournals(workFolder: string): Promise<void> {
-  const entries = await readdir(workFolder, { withFileTypes: true }).catch(() => []);
-  for (const { name } of entries.filter((entry) => entry.isFile() && entry.name.endsWith(".jsonl"))) {
-    const path = join(workFolder, name);
-    const { size } = stampOf(path);
-    for (const start of new Set([0, Math.max(0, size - SAMPLE_BYTES)])) {
-      for await (const line of readLines(path, start, Math.min(size, start + SAMPLE_BYTES)))
-        parseEntry(line, z.unknown(), path);
-    }
-  }
-}
