@@ -1,3 +1,4 @@
+import { useProxyVariables } from "../core/proxy";
 import { run } from "./program";
 
 const interrupt = new AbortController();
@@ -5,6 +6,8 @@ const interrupt = new AbortController();
 process.once("SIGINT", () => interrupt.abort());
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+useProxyVariables();
 
 void run(process.argv.slice(2), {
   stdin: process.stdin,

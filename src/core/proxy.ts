@@ -1,0 +1,39 @@
+import type { Agent } from "node:http";
+import { codeOf } from "./errors";
+import { isOnThisMachine } from "./this-machine";
+
+const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
+
+/** Empty in the editor, where VS Code gives node:http the user's proxy. */
+let named: string[] = [];
+
+/** From now on, requests follow HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY. */
+export function useProxyVariables(): void {
+  named = Object.entries(process.env).flatMap(([name, value]) => (value && PROXY_VARIABLE.test(name) ? [value] : []));
+}
+
+/** Undefined when a request goes direct. */
+export async function proxyFor(url: URL): Promise<URL | undefined> {
+  if (named.length === 0 || isOnThisMachine(url)) return undefined;
+  const { getProxyForUrl } = await import("proxy-from-env");
+  const found = getProxyForUrl(url.href);
+  if (!found) return undefined;
+  // Where the variable has no scheme the package adds the request's, but other programs take such a proxy to be http.
+  const address = named.includes(found) ? found : found.replace(/^https:/, "http:");
+  if (!/^https?:/i.test(address)) throw proxyError("UNSUPPORTED_SCHEME");
+  if (!URL.canParse(address)) throw proxyError("INVALID_ADDRESS");
+  return new URL(address);
+}
+
+/** An agent for one request, since only its own signal can end a connection that the proxy has not answered. */
+export async function agentFor(url: URL, proxy: URL, signal: AbortSignal): Promise<Agent> {
+  return url.protocol === "https:"
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { signal })
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { signal });
+}
+
+/** The proxy's address is left out, because it may hold a password. */
+export function proxyError(cause: unknown): Error {
+  const code = typeof cause === "string" ? cause : (codeOf(cause) ?? "ECONNRESET");
+  return Object.assign(new Error("The proxy could not be reached."), { code: `PROXY_${code}` });
+}
