@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { estimateTokens } from "../documents/text";
 import { cut, type Range } from "../task/range";
 import { excerpt } from "../task/text";
 import { ask, ReplyFault, type Session } from "../models/structured/ask";
-import { type Brief, briefing, GROUND_RULES, roughTokens } from "./brief";
+import { type Brief, briefing, GROUND_RULES } from "./brief";
 import { anyString, listOf, objectOf, phraseList } from "../models/structured/reply-schema";
 import { WrongPhrases } from "./wrong-phrases";
 
@@ -44,7 +45,7 @@ export function askForPhrases(session: Session, brief: Brief, order: PhraseOrder
     key: "distractors",
     shape: z.object({ distractors: phraseList }),
     source: brief.passage,
-    expectedTokens: 20 + wanted * (roughTokens(truth) + 10),
+    expectedTokens: 20 + wanted * (estimateTokens(truth) + 10),
     read({ distractors }) {
       phrases.add(distractors.map((text) => text.replace(/[⟦⟧]/g, "")));
       if (phrases.kept.length >= needed) return phrases.kept;

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { estimateTokens } from "../documents/text";
 import { wholeSpanPivot } from "../task/draft";
 import { cut, type Range } from "../task/range";
 import { excerpt } from "../task/text";
 import { ask, ReplyFault, type Session } from "../models/structured/ask";
-import { type Brief, briefing, GROUND_RULES, type Proposal, roughTokens } from "./brief";
+import { type Brief, briefing, GROUND_RULES, type Proposal } from "./brief";
 import { locate } from "./locate";
 import { finishedStrings } from "../models/structured/reply-json";
 import { anyString, listOf, objectOf, oneOfThese, phraseList } from "../models/structured/reply-schema";
@@ -48,7 +49,8 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
     key: "removed_content",
     shape: z.object({ removed_content: z.string().nullable(), distractors: phraseList.default([]) }),
     source: passage,
-    expectedTokens: (DISTRACTORS + 1) * (brief.span ? roughTokens(cut(passage, brief.span)) + 10 : TYPICAL_SPAN_TOKENS),
+    expectedTokens:
+      (DISTRACTORS + 1) * (brief.span ? estimateTokens(cut(passage, brief.span)) + 10 : TYPICAL_SPAN_TOKENS),
     onText(text) {
       const [quotation = ""] = session.onFound ? finishedStrings(text, "removed_content", passage) : [];
       const [span, rival] = locate(passage, quotation);
