@@ -30,6 +30,8 @@ export interface ScriptedReply {
   streamError?: string;
   /** Repeats the content until the client leaves. */
   endless?: boolean;
+  /** Sends the content, if any, and then this again and again, which adds nothing to it. */
+  idles?: "keep-alives" | "empty chunks";
   /** One JSON document, even when a stream was asked for. */
   plain?: boolean;
 }
@@ -199,6 +201,11 @@ async function stream(response: ServerResponse, reply: ScriptedReply, manners: M
   while (reply.endless && !response.destroyed) {
     await emit({ choices: [{ index: 0, delta: { content: reply.content }, finish_reason: null }] });
     await sleep(reply.chunkDelayMs ?? 0);
+  }
+  while (reply.idles && !response.destroyed) {
+    if (reply.idles === "keep-alives") response.write(": keep-alive\n\n");
+    else await emit({ choices: [{ index: 0, delta: { content: "" }, finish_reason: null }] });
+    await sleep(5);
   }
   if (reply.hang || response.destroyed) return;
   if (reply.reset) return void response.destroy();

@@ -102,8 +102,8 @@ export class Lanes {
 
   failed({ lane, flight }: Place, error: Failure | ModelError): void {
     const kind = error instanceof ModelError ? error.fault : kindOf(error);
-    if (kind === "busy") lane.throttle.refused(flight);
-    else lane.throttle.ended(flight);
+    if (kind === "busy") lane.throttle.refused(flight, performance.now());
+    else lane.throttle.ended(flight, performance.now());
     const isBlameless = kind === "context" || (kind === "busy" && lane.throttle.inFlight > 0);
     const mayBeChance =
       ["broken", "rejected", "busy"].includes(kind) || (kind === "server" && lane.heardAt > flight.sentAt);
@@ -112,7 +112,7 @@ export class Lanes {
   }
 
   abandoned({ lane, flight }: Place): void {
-    lane.throttle.ended(flight);
+    lane.throttle.ended(flight, performance.now());
     this.admit();
   }
 
