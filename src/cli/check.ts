@@ -7,6 +7,7 @@ import { checkRows } from "../core/workflows/check";
 import { EXIT, type Register, say, type Shell } from "./shell";
 
 const RULES_SHOWN = 5;
+const FINDINGS_PER_WRITE = 1000;
 
 export const registerCheck: Register = (program, shell, finish) => {
   program
@@ -20,10 +21,10 @@ export const registerCheck: Register = (program, shell, finish) => {
 async function check(path: string, asJson: boolean, { stdout, signal }: Shell): Promise<number> {
   const audit = new SetAudit();
   const counts = { tasks: 0, error: 0, warning: 0 };
-  const collected: (Finding & { line?: number })[] = [];
+  const collected: string[] = [];
   const report = ({ rule, severity, message }: Finding, line?: number): void => {
     counts[severity]++;
-    if (asJson) collected.push({ line, rule, severity, message });
+    if (asJson) collected.push(JSON.stringify({ line, rule, severity, message }));
     else say(stdout, `${path}${line ? `:${line}` : ""}: ${severity}: ${message} [${rule}]`);
   };
   for await (const { line, task, findings } of checkRows(readRows(path), new Dataset(path), audit)) {
@@ -35,8 +36,13 @@ async function check(path: string, asJson: boolean, { stdout, signal }: Shell): 
   for (const finding of findings) report(finding);
 
   if (asJson) {
+    // In pieces, since a finding on each of a million rows is too long for one string.
+    stdout.write('{"findings":[');
+    for (let first = 0; first < collected.length; first += FINDINGS_PER_WRITE) {
+      stdout.write((first > 0 ? "," : "") + collected.slice(first, first + FINDINGS_PER_WRITE).join());
+    }
     stdout.write(
-      `${JSON.stringify({ findings: collected, tasks: counts.tasks, chance, blindRules: scores, audited: scored })}\n`,
+      `],${JSON.stringify({ tasks: counts.tasks, audited: scored, chance, blindRules: scores }).slice(1)}\n`,
     );
   } else {
     if (scores.length > 0)

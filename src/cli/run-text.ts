@@ -1,4 +1,4 @@
-import { percent } from "../core/training/comparison";
+import { wholePercent } from "../core/task/text";
 import type { Comparison, RunReport } from "../core/training/run-report";
 
 const BARS = "▁▂▃▄▅▆▇█";
@@ -28,11 +28,11 @@ export function describeRun(report: RunReport): string[] {
 
 function describeComparison({ title, total, before, after, chance, verdict }: Comparison): string[] {
   const withRange = ({ value, low, high }: Comparison["before"]): string =>
-    `${percent(value)} (${percent(low)} to ${percent(high)})`;
+    `${wholePercent(value)} (${wholePercent(low)} to ${wholePercent(high)})`;
   const figures = [
     `before ${withRange(before)}`,
     after && `after ${withRange(after)}`,
-    chance && `chance ${percent(chance)}`,
+    chance && `chance ${wholePercent(chance)}`,
   ];
   return [
     `${title} (${total}), with 95% intervals: ${figures.filter(Boolean).join(", ")}`,
@@ -50,5 +50,7 @@ function describeRewards({ rewards, chance }: RunReport): string[] {
   const [first, last] = [means[0], means.at(-1)];
   if (first === undefined || last === undefined) return [];
   const curve = means.map((mean) => BARS[Math.round(Math.min(1, Math.max(0, mean)) * (BARS.length - 1))]).join("");
-  return [`Training reward: ${percent(first)} ${curve} ${percent(last)}${chance ? `, chance ${percent(chance)}` : ""}`];
+  return [
+    `Training reward: ${wholePercent(first)} ${curve} ${wholePercent(last)}${chance ? `, chance ${wholePercent(chance)}` : ""}`,
+  ];
 }

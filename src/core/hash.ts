@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { contentOf } from "./task/question";
 import type { Task } from "./task/row";
 import { studentPrompt } from "./task/student-prompt";
 
@@ -13,9 +12,6 @@ export function numberHash(data: string | Uint16Array): number {
   for (let at = 0; at < 6; at++) number = 256 * number + digest.charCodeAt(at);
   return 16 * number + (digest.charCodeAt(6) >> 4);
 }
-
-/** Equal for two rows that are the same task. */
-export const contentHash = (task: Task): string => shortHash(contentOf(task));
 
 /** Changes with anything that the student sees, and with the answer. */
 export const promptHash = (task: Task): string => shortHash(studentPrompt(task) + task.answer);

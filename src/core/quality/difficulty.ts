@@ -10,7 +10,7 @@ const MIN_GRADED_SHARE = 0.75;
 const LUCK_LIMIT = 0.01;
 
 export const graded = ({ right, wrong }: Measurement): number => right + wrong;
-export const isMixed = ({ right, wrong }: Measurement): boolean => right > 0 && wrong > 0;
+const isMixed = ({ right, wrong }: Measurement): boolean => right > 0 && wrong > 0;
 
 /** Rollouts that are still owed. A failed one is owed again; a cut-off one is not. */
 export function rolloutsLeft(measurement: Measurement): number {

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { pacer } from "../pace";
 import { type Estimate, estimateShare, evidenceOverChance } from "../statistics";
 import { BlindTally } from "../task/blind-rules";
 import type { Finding } from "../task/finding";
@@ -12,7 +12,6 @@ export const BLIND_RULE = "blind-rule";
 const FALSE_ALARM_RATE = 0.01;
 /** With nine options, this many show a rule that is 1.5 points over chance. No larger number shows less than 1.3. */
 const SAMPLE_SIZE = 20_000;
-const TASKS_PER_TURN = 20;
 
 export interface BlindScore extends Estimate {
   rule: string;
@@ -53,10 +52,10 @@ export class SetAudit {
 
   async result(signal?: AbortSignal): Promise<AuditResult> {
     const { tally } = this;
+    const pause = pacer(signal);
     for (const task of this.sample.slice(tally.count)) {
       tally.add(task);
-      if (tally.count % TASKS_PER_TURN === 0) await yieldToOthers();
-      signal?.throwIfAborted();
+      await pause();
     }
     const { count: scored, chance } = tally;
     const all = plural(this.count, "task");

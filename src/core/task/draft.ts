@@ -71,7 +71,7 @@ export function maskedPassage({ passage, span }: Pick<Draft, "passage" | "span">
   return span ? passage.slice(0, span.start) + MASK + passage.slice(span.end) : passage;
 }
 
-export function questionOf(draft: Draft): string {
+function questionOf(draft: Draft): string {
   return draft.context ? `${draft.context}\n\n${maskedPassage(draft)}` : maskedPassage(draft);
 }
 

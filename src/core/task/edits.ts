@@ -18,7 +18,7 @@ import {
 import { contains, cut, overlaps, type Range } from "./range";
 import { MASK, type Pivot } from "./row";
 
-export const MAX_PIVOTS = 4;
+const MAX_PIVOTS = 4;
 
 const index = z.number().int().nonnegative();
 const range = z.object({ start: index, end: index });

@@ -11,7 +11,7 @@ const FRAMING: Record<Domain, string> = {
   general: `Below is a passage with some of its reasoning replaced by ${MASK}. Choose the reasoning that is sound and fits the rest.`,
 };
 
-const ANSWER_FORMAT = "Think it through, then end your reply with the letter of your choice in \\boxed{}.";
+export const ANSWER_FORMAT = "Think it through, then end your reply with the letter of your choice in \\boxed{}.";
 
 export function listOptions(options: readonly string[]): string {
   // An option of several lines starts on its own, so that its indentation lines up.

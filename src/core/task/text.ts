@@ -54,3 +54,6 @@ export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.995 ? 1 : 0)}%`;
+
+/** For a share of a few hundred, where a tenth of a point would be noise. */
+export const wholePercent = (share: number): string => `${Math.round(100 * share)}%`;

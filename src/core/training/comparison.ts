@@ -1,7 +1,7 @@
-import { plural } from "../task/text";
+import { type Estimate, estimateShare, luckOfSplit } from "../statistics";
+import { plural, wholePercent } from "../task/text";
 import type { Evaluation } from "./job-log";
 import type { Comparison } from "./run-report";
-import { luckOfSplit, estimateShare } from "../statistics";
 
 const MOST_LUCK = 0.05;
 /** With fewer questions than this, even a gain of ten points usually goes unseen. */
@@ -12,7 +12,9 @@ const SETS = {
   questions: { title: "Your own questions", noun: "question" },
 } as const;
 
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export { wholePercent as percent };
+
+const accuracyOf = ({ right, total }: Evaluation): Estimate => estimateShare(right / total, total);
 
 /** Accuracy before and after on each set that has been evaluated, and what can fairly be said of it. */
 export function compareEvaluations(evaluations: readonly Evaluation[]): Comparison[] {
@@ -25,8 +27,8 @@ export function compareEvaluations(evaluations: readonly Evaluation[]): Comparis
       title,
       total: before.total,
       chance: before.chance || undefined,
-      before: estimateShare(before.right / before.total, before.total),
-      after: after && estimateShare(after.right / after.total, after.total),
+      before: accuracyOf(before),
+      after: after && accuracyOf(after),
       ...(after && judge(before, after, noun)),
     };
   });
@@ -44,8 +46,8 @@ function judge(before: Evaluation, after: Evaluation, noun: string): Pick<Compar
     ],
   }[outcome];
 
-  if (after.chance && estimateShare(after.right / after.total, after.total).low <= after.chance) {
-    sentences.push(`It is not clearly above guessing, which scores ${percent(after.chance)}.`);
+  if (after.chance && accuracyOf(after).low <= after.chance) {
+    sentences.push(`It is not clearly above guessing, which scores ${wholePercent(after.chance)}.`);
   }
   const newlyAnswered = (before.unanswered ?? 0) - (after.unanswered ?? 0);
   if (outcome === "better" && newlyAnswered >= (after.right - before.right) / 2) {
@@ -66,9 +68,6 @@ function isClearChange(before: Evaluation, after: Evaluation): boolean {
   if (after.gained !== undefined && after.lost !== undefined) {
     return luckOfSplit(after.gained, after.lost) < MOST_LUCK;
   }
-  const [first, last] = [
-    estimateShare(before.right / before.total, before.total),
-    estimateShare(after.right / after.total, after.total),
-  ];
+  const [first, last] = [accuracyOf(before), accuracyOf(after)];
   return last.low > first.high || last.high < first.low;
 }

@@ -5,26 +5,12 @@ import * as https from "node:https";
 import { text } from "node:stream/consumers";
 import { rootCertificates } from "node:tls";
 import type * as z from "zod";
-import { codeOf, GooseError, messageOf } from "../errors";
+import { codeOf, GooseError } from "../errors";
 import { parseJson } from "../json";
+import { EXAMPLE, explainSilence, PROXY_ADVICE, UNTRUSTED } from "./dashboard-advice";
 
 const SILENCE_MS = 60_000;
 const QUOTED_CHARACTERS = 300;
-const EXAMPLE = "such as http://127.0.0.1:8265";
-const UNTRUSTED = /CERT|SIGNATURE/;
-const BEHIND_PROXY =
-  "A proxy answers, but Ray behind it does not. Check that Ray runs, and where the proxy forwards to.";
-const PROXY_ADVICE = new Map([
-  [407, "Your network's proxy wants you to sign in. Do so, or exempt the trainer from the proxy."],
-  [405, "Ray refuses requests that look like a browser's. Have the proxy add no Origin, Referer or Sec-Fetch header."],
-  [
-    413,
-    "Raise the upload limit of the proxy in front of Ray, or lower --upload-size (goldenGoose.trainer.uploadSize).",
-  ],
-  [502, BEHIND_PROXY],
-  [503, BEHIND_PROXY],
-  [504, BEHIND_PROXY],
-]);
 
 export interface Reply {
   status: number;
@@ -159,21 +145,4 @@ function parseAddress(input: string): string {
     throw new GooseError("The trainer's address holds a user name or password. Remove it, and set a token instead.");
   }
   return url.origin + url.pathname.replace(/(\/api\/jobs)?\/*$/, "");
-}
-
-function explainSilence(error: unknown): string {
-  const code = codeOf(error) ?? "";
-  if (code === "ECONNREFUSED") {
-    return `nothing is listening there. Start Ray with "ray start --head", or open your SSH tunnel to it.`;
-  }
-  if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "the host name is unknown. Check its spelling.";
-  if (code === "EPROTO") return "it does not speak TLS. Try http:// in place of https://.";
-  if (code.startsWith("HPE_")) return `it does not speak HTTP. Use the port of Ray's dashboard, ${EXAMPLE}.`;
-  if (UNTRUSTED.test(code)) {
-    return (
-      `its certificate is not trusted (${code}). Check the host name. For a private certificate, ` +
-      "give its issuer's file with --certificate (goldenGoose.trainer.certificate)."
-    );
-  }
-  return `${messageOf(error) || code}. Check the network, and that the address is that of Ray's dashboard.`;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GooseError } from "../errors";
+import { addedToLog } from "./job-log";
 import { isFinal, type JobStatus, type RayClient, UnknownJobError } from "./ray-client";
 
 const DEFAULT_INTERVAL_MS = 2000;
@@ -29,9 +30,8 @@ export async function followJob(
       // Status first: a log read after a final status is complete.
       status = await client.status(id, signal);
       const log = await client.log(id, signal);
-      if (!shown.startsWith(log)) {
-        // A log that Ray has rotated starts afresh.
-        const added = log.startsWith(shown) ? log.slice(shown.length) : log;
+      const added = addedToLog(shown, log);
+      if (added) {
         shown = log;
         await onLog(added, log);
       }

@@ -63,3 +63,9 @@ export function parseJobLog(log: string): JobProgress {
   }
   return progress;
 }
+
+/** What a log has beyond what was shown of it. One that Ray has rotated starts afresh. */
+export function addedToLog(shown: string, log: string): string {
+  if (shown.startsWith(log)) return "";
+  return log.startsWith(shown) ? log.slice(shown.length) : log;
+}

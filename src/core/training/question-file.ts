@@ -4,12 +4,11 @@ import { createInterface } from "node:readline";
 import { parse as parseCsv } from "csv-parse";
 import * as z from "zod";
 import { GooseError, messageOf } from "../errors";
-import { answerIndex, MASK } from "../task/row";
-import { listOptions, studentPrompt } from "../task/student-prompt";
+import { answerIndex, LETTERS, MASK } from "../task/row";
+import { ANSWER_FORMAT, listOptions, studentPrompt } from "../task/student-prompt";
 import { parseJson } from "../json";
 
 const FREE_FORMAT = "Think it through, then end your reply with your final answer in \\boxed{}.";
-const CHOICE_FORMAT = "Think it through, then end your reply with the letter of your choice in \\boxed{}.";
 /** GSM8K's answers are worked solutions, whose result follows this. */
 const RESULT_MARK = "####";
 
@@ -18,7 +17,7 @@ const rowSchema = z.object({
   prompt: z.union([z.string(), z.array(z.object({ role: z.string(), content: z.string() })).min(1)]).nullish(),
   question: z.string().nullish(),
   problem: z.string().nullish(),
-  options: z.array(z.string()).max(26).nullish(),
+  options: z.array(z.string()).max(LETTERS).nullish(),
   answer: answerSchema.nullish(),
   reward_model: z.object({ ground_truth: answerSchema }).nullish(),
 });
@@ -63,7 +62,7 @@ async function* records(path: string): AsyncGenerator<unknown> {
   }
 }
 
-/** A string says what is wrong with the row. */
+/** A string says what is wrong with the row. Half an emoji is replaced, since the cluster's tokeniser would refuse it. */
 function toQuestion(record: unknown, id: string): { question: Question; text: string } | string {
   const row = rowSchema.safeParse(record).data;
   const asked = row?.prompt ?? row?.question ?? row?.problem;
@@ -77,9 +76,10 @@ function toQuestion(record: unknown, id: string): { question: Question; text: st
     const prompt = typeof asked === "string" ? [{ role: "user", content: asked }] : asked;
     const instructed = prompt.map(({ role, content }, index) => ({
       role,
-      content: wellFormed(
-        index === prompt.length - 1 && !text.includes("\\boxed") ? `${content}\n\n${FREE_FORMAT}` : content,
-      ),
+      content: (index === prompt.length - 1 && !text.includes("\\boxed")
+        ? `${content}\n\n${FREE_FORMAT}`
+        : content
+      ).toWellFormed(),
     }));
     return { question: { id, prompt: instructed, answer, choices: 0 }, text };
   }
@@ -88,10 +88,7 @@ function toQuestion(record: unknown, id: string): { question: Question; text: st
   if (right === undefined) return `has the answer "${answer}", which is not the capital letter of one of its options.`;
   const content = text.includes(MASK)
     ? studentPrompt({ question: text, options })
-    : [text, "Options:", listOptions(options), CHOICE_FORMAT].join("\n\n");
-  const prompt = [{ role: "user", content: wellFormed(content) }];
+    : [text, "Options:", listOptions(options), ANSWER_FORMAT].join("\n\n");
+  const prompt = [{ role: "user", content: content.toWellFormed() }];
   return { question: { id, prompt, answer, choices: options.length }, text: `${text}\n${right}` };
 }
-
-/** A trip through UTF-8 replaces half an emoji, which the cluster's tokeniser would refuse. */
-const wellFormed = (text: string): string => Buffer.from(text).toString();

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { plural } from "../task/text";
+import { plural, wholePercent } from "../task/text";
 import { RUN_STATES, type RunReport } from "./run-report";
 import { type TrainingSettings, trainingSettingsSchema } from "./settings";
 
@@ -52,8 +52,7 @@ export function describeReceipt(receipt: RunReceipt): RunReport["receipt"] {
     Job: describeRecipe(settings, receipt.entryPoint),
     Tasks: `${(taskCount - validationCount).toLocaleString("en")} for training, ${validationCount.toLocaleString("en")} held out`,
     Blend:
-      blend &&
-      `${plural(blend.count, "row")} of ${blend.name}, for ${Math.round(100 * settings.blendRatio)}% of the draws`,
+      blend && `${plural(blend.count, "row")} of ${blend.name}, for ${wholePercent(settings.blendRatio)} of the draws`,
     Questions: questions && `${questions.count.toLocaleString("en")} from ${questions.name}`,
     Settings: Object.entries(tuning)
       .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${value}`))

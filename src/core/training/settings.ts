@@ -11,7 +11,6 @@ const positive = (what: string): z.ZodNumber => {
 };
 
 export const TRAINING_RECIPES = ["trl", "verl", "custom"] as const;
-export type TrainingRecipe = (typeof TRAINING_RECIPES)[number];
 
 /** ProRL's. An adapter starts from nothing and has few weights, so it takes larger steps. */
 const LEARNING_RATES = { full: 2e-6, lora: 2e-5 };

@@ -1,7 +1,7 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Dataset } from "../dataset/dataset";
 import type { Replacements } from "../dataset/replacements";
 import type { Row } from "../dataset/rows";
+import { pacer } from "../pace";
 import { checkTask, isDismissed, TASK_RULES } from "../quality/check-task";
 import { DUPLICATE_TASK, NEAR_DUPLICATE, REPEATED_ID, Repeats } from "../quality/repeats";
 import type { SetAudit } from "../quality/set-audit";
@@ -23,8 +23,6 @@ export const RULE_NAMES = [
   LISTED_NAME,
 ];
 
-const LONGEST_TURN_MS = 20;
-
 export interface CheckedRow {
   line: number;
   task?: Task;
@@ -40,7 +38,7 @@ export async function* checkRows(
   const repeats = new Repeats();
   const sources = new Sources(dataset);
   const replacements = new FolderReplacements(dataset);
-  let turnStarted = Date.now();
+  const pause = pacer();
   for await (const { line, task, problem } of rows) {
     if (!task) {
       yield {
@@ -56,9 +54,7 @@ export async function* checkRows(
       listedName(task, replacements.of(task)) ?? [],
     ].flat();
     yield { line, task, findings: [...checkTask(task), ...inContext.filter((finding) => !isDismissed(task, finding))] };
-    if (Date.now() - turnStarted < LONGEST_TURN_MS) continue;
-    await yieldToOthers();
-    turnStarted = Date.now();
+    await pause();
   }
 }
 

@@ -9,7 +9,8 @@ import { Spool } from "../dataset/export/spool";
 import { GooseError } from "../errors";
 import { plural } from "../task/text";
 import { DECISIVE_RULES, LEFT_OUT_KINDS } from "./screening";
-import { describeTrainingSet, type SelectionOptions, selectTrainingSet, type TrainingSet } from "./training-set";
+import { type SelectionOptions, selectTrainingSet, type TrainingSet } from "./training-set";
+import { describeTrainingSet } from "./training-set-summary";
 
 const PROGRESS_EVERY = 10_000;
 

@@ -5,14 +5,14 @@ import type { Split } from "../dataset/split-record";
 import { GooseError } from "../errors";
 import { shortHash } from "../hash";
 import { studentPrompt } from "../task/student-prompt";
-import { plural } from "../task/text";
+import { plural, wholePercent } from "../task/text";
 import { buildJobPackage, type JobPackage, MIB, packedBytes } from "../training/job-package";
 import { describeRecipe } from "../training/receipt";
 import { parseTrainingSettings, type TrainingWishes } from "../training/settings";
 import { assertRecipeTakes, Blend, type ExtraFiles, OwnQuestions, readEntryPoint } from "./job-extras";
-import { describeTrainingSet, selectTrainingSet, type SelectionOptions, type TrainingSet } from "./training-set";
+import { selectTrainingSet, type SelectionOptions, type TrainingSet } from "./training-set";
+import { describeTrainingSet, EXAMPLES_SHOWN } from "./training-set-summary";
 
-const EXAMPLES_SHOWN = 3;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface SendOptions
@@ -113,7 +113,7 @@ export function describeShipment(shipment: Shipment, address?: string): string[]
     address && `To: the Ray cluster at ${address}`,
     `What: ${plural(tasks.length, "task")} in ${basename(dataset.path)}${from}, with the training program (${kilobytes} kB in all${uploads}). A passage with its answer is the source text itself. File names and keys stay here.`,
     blend &&
-      `Blend: ${plural(blend.count, "row")} of ${blend.name}, for ${Math.round(100 * job.settings.blendRatio)}% of the training.${overlapping}`,
+      `Blend: ${plural(blend.count, "row")} of ${blend.name}, for ${wholePercent(job.settings.blendRatio)} of the training.${overlapping}`,
     questions && `Your questions: ${questions.rows.length} from ${questions.name}, asked before and after training.`,
     `Job: ${describeRecipe(job.settings, shipment.entryPoint)}`,
     ...describeTrainingSet(set),

@@ -8,9 +8,7 @@ import { GooseError } from "../errors";
 import type { AuditResult } from "../quality/set-audit";
 import type { Task } from "../task/row";
 import { plural } from "../task/text";
-import { LEFT_OUT_KINDS, type LeftOut, Screening, type ScreeningOptions } from "./screening";
-
-const EXAMPLES_SHOWN = 3;
+import { type LeftOut, Screening, type ScreeningOptions } from "./screening";
 
 export interface SelectionOptions extends ScreeningOptions {
   /** From 0 to 0.5. It steers new tasks only: recorded ones keep their side. */
@@ -101,20 +99,4 @@ function splitWarnings({ train, validation }: TrainingSet["counts"], share?: num
   return [
     `The set is too small to split: ${cause}. Nothing is held out for validation, so nothing will show whether training helped. Add tasks from new sources.`,
   ];
-}
-
-/** The split, what was left out, and every warning, one to a line. */
-export function describeTrainingSet({ counts, splitBy, leftOut, secrets, audit, warnings }: TrainingSet): string[] {
-  const held = counts.validation > 0 ? `${counts.validation.toLocaleString("en")} for validation, by ${splitBy}` : "";
-  const lines = [`Split: ${plural(counts.train, "task")} for training and ${held || "none for validation"}.`];
-  for (const [kind, label] of Object.entries(LEFT_OUT_KINDS)) {
-    const ofKind = leftOut.filter((entry) => entry.kind === kind);
-    if (ofKind.length > 0) lines.push(`Left out: ${plural(ofKind.length, "line")} ${label}.`);
-    lines.push(...ofKind.slice(0, EXAMPLES_SHOWN).map(({ line, reason }) => `  Line ${line}: ${reason}`));
-  }
-  if (secrets.length > 0)
-    lines.push(`SECRETS: ${plural(secrets.length, "possible secret")} that nobody has dismissed.`);
-  lines.push(...secrets.slice(0, EXAMPLES_SHOWN).map(({ line, message }) => `  Line ${line}: ${message}`));
-  if (audit.isSample) lines.push(`The blind rules were tried on ${audit.basis}.`);
-  return [...lines, ...warnings.map((warning) => `Warning: ${warning}`)];
 }

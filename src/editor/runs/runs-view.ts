@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { percent } from "../../core/training/comparison";
+import { wholePercent } from "../../core/task/text";
 import { isActive, type RunState } from "../../core/training/run-report";
 import type { LiveRun } from "./live-run";
 import type { RunMonitor } from "./run-monitor";
@@ -43,7 +43,7 @@ export class RunsView implements vscode.TreeDataProvider<LiveRun>, vscode.Dispos
     const outcome = { better: "better", worse: "worse", unclear: "no clear change" }[
       report.comparisons[0]?.outcome ?? "unclear"
     ];
-    const result = before && after && `${outcome}, ${percent(before.value)} → ${percent(after.value)}`;
+    const result = before && after && `${outcome}, ${wholePercent(before.value)} → ${wholePercent(after.value)}`;
     return {
       id: `${dataset.path} ${report.id}`,
       label: report.baseModel.split("/").findLast(Boolean) ?? report.baseModel,

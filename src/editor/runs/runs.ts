@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import { GooseError } from "../../core/errors";
+import { addedToLog } from "../../core/training/job-log";
 import { isActive, type RunReport, type RunState } from "../../core/training/run-report";
 import { readRun } from "../../core/workflows/runs";
 import { FixableError, showError, withoutLinks } from "../errors";
@@ -66,8 +67,9 @@ export class Runs implements vscode.Disposable {
     if (!this.echo) return;
     const { live, log: shown, state: known } = this.echo;
     const [{ log }, { state }] = [live.run, live.report];
-    if (!shown.startsWith(log)) {
-      this.services.trainingLog.append(log.startsWith(shown) ? log.slice(shown.length) : log);
+    const added = addedToLog(shown, log);
+    if (added) {
+      this.services.trainingLog.append(added);
       this.echo.log = log;
     }
     if (state !== known) this.services.trainingLog.appendLine(`Status: ${state}`);
