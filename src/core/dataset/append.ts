@@ -3,7 +3,7 @@ import { open, truncate } from "node:fs/promises";
 import { dirname } from "node:path";
 import { parseJson } from "../json";
 import { endsLine, LINE_FEED, readRanges } from "./lines";
-import { syncFolder } from "./locked-file";
+import { syncFolder } from "./replace";
 import type { Descent, Seal } from "./seal";
 import { NO_FILE, type Stamp, stampOf, toStamp } from "./stamp";
 

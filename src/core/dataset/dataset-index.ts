@@ -66,4 +66,15 @@ export class DatasetIndex extends LineIndex {
     this.contents.push(task ? contentKey(task) : 0);
     this.sources.push(task ? this.numbered(task.source?.path ?? "") : 0);
   }
+
+  protected override describeAs(earlier: this, row: number): boolean {
+    const source = earlier.sources.at(row);
+    if (!source) return false;
+    this.facts.count++;
+    this.ids.push(earlier.ids.at(row));
+    this.passageHashes.push(earlier.passageHashes.at(row));
+    this.contents.push(earlier.contents.at(row));
+    this.sources.push(this.numbered(earlier.nameOf(source)));
+    return true;
+  }
 }

@@ -15,7 +15,7 @@ import { IndexedFile } from "./indexed-file";
 import { Journal } from "./journal";
 import { ROWS_PER_READ } from "./lines";
 import { assertWritable } from "./locked-file";
-import { changedLines, type LineChange, type Patch, patchLine, type RowChange } from "./row-changes";
+import { type Patch, patchLine, type RowChange } from "./row-changes";
 import { parseBytes, parseLine } from "./rows";
 import { toDocumentPath, toSourcePath } from "./source-paths";
 import { Spool } from "./spool";
@@ -36,6 +36,15 @@ export const ROWS_PER_WRITE = 500;
 const RULES_FRESH_MS = 250;
 
 export class DuplicateError extends GooseError {}
+
+/** A row's new line, null to drop it, or undefined to copy it. */
+type LineChange = (task: Task, line: string) => string | null | undefined;
+
+/** How to find a row. Its id, if it may have one, spares reading the others. */
+export interface RowQuery {
+  id?: string;
+  matches(task: Task): boolean;
+}
 
 interface Addition {
   task: Task;
@@ -125,7 +134,7 @@ export class Dataset {
 
   /** Removes a task, and keeps every other byte of the file. False when it was not there. */
   async remove(id: string): Promise<boolean> {
-    return (await this.update((task) => (task.id === id ? null : undefined))).length > 0;
+    return (await this.swapFirst({ id, matches: (task) => task.id === id }, () => null)) !== undefined;
   }
 
   /** Changes rows in one atomic rewrite, and returns the lines that it removed. */
@@ -140,11 +149,8 @@ export class Dataset {
   }
 
   /** Changes or removes the first row that matches, and returns the way back. Undefined when none does. */
-  async changeRow(
-    matches: (task: Task) => boolean,
-    change: (task: Task) => Patch | null,
-  ): Promise<(() => Promise<void>) | undefined> {
-    const swapped = await this.swapFirst(matches, (task, line) => {
+  async changeRow(query: RowQuery, change: (task: Task) => Patch | null): Promise<(() => Promise<void>) | undefined> {
+    const swapped = await this.swapFirst(query, (task, line) => {
       const patch = change(task);
       return patch && patchLine(line, patch);
     });
@@ -154,7 +160,7 @@ export class Dataset {
     return async () => {
       if (!changed) return this.restore([before]);
       const restored = await this.swapFirst(
-        (task) => rowHash(task) === rowHash(changed),
+        { id: changed.id, matches: (task) => rowHash(task) === rowHash(changed) },
         (_, line) => line.replace(line.trim(), () => before.trim()),
       );
       if (!restored) throw new GooseError("This task has changed again since, so that cannot be undone.");
@@ -240,17 +246,26 @@ export class Dataset {
     });
   }
 
-  private rewrite(change: LineChange): Promise<void> {
-    return this.file.rewrite(({ taskCount }) => (taskCount > 0 ? changedLines(this.path, change) : undefined));
+  private rewrite(change: LineChange, id?: string): Promise<void> {
+    return this.file.rewrite(({ taskCount, ids }) => {
+      const key = ids.rowOf(keyOf(id)) >= 0 ? keyOf(id) : undefined;
+      if (taskCount === 0) return undefined;
+      return (line, row) => {
+        const task = key === undefined || ids.at(row) === key ? parseBytes(line, this.path)?.task : undefined;
+        return task && change(task, line.toString());
+      };
+    });
   }
 
   private async swapFirst(
-    matches: (task: Task) => boolean,
+    query: RowQuery,
     change: (task: Task, line: string) => string | null,
   ): Promise<{ before: string; after: string | null } | undefined> {
     let swapped: { before: string; after: string | null } | undefined;
-    await this.rewrite((task, before) =>
-      swapped || !matches(task) ? undefined : (swapped = { before, after: change(task, before) }).after,
+    await this.rewrite(
+      (task, before) =>
+        swapped || !query.matches(task) ? undefined : (swapped = { before, after: change(task, before) }).after,
+      query.id,
     );
     return swapped;
   }

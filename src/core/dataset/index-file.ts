@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { parseJson } from "../json";
 import { makeCacheFolder } from "./folders";
 import type { LineIndex } from "./line-index";
-import { asidePath, removeAsides } from "./locked-file";
+import { asidePath, removeAsides } from "./replace";
 
 /** Raise it with any change to the columns, or to what a line must be to count. */
 const LAYOUT = 1;

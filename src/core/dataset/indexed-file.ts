@@ -7,17 +7,22 @@ import { cacheFolderIn } from "./folders";
 import { loadIndex, saveIndex } from "./index-file";
 import type { LineIndex } from "./line-index";
 import { readLines, readRanges } from "./lines";
-import { replace, withLock } from "./locked-file";
+import { withLock } from "./locked-file";
 import { assertKnownFormat } from "./newer-format";
+import { putInPlace, withAside } from "./replace";
 import { type Descent, Seal } from "./seal";
 import { stampOf } from "./stamp";
 
 /** How often to start again when another program changes the file meanwhile. */
 const ATTEMPTS = 10;
+const LINES_PER_PAUSE = 64;
 /** Less than this is read again in a moment. */
 const WORTH_SAVING_BYTES = 1 << 20;
 /** Saving a growing index takes no more than about a fiftieth of the time. */
 const SAVE_SPACING = { leastMs: 2000, timesItsCost: 50 };
+
+/** A line's new text with its line end, null to drop it, or undefined to copy it. */
+export type LineEdit = (line: Buffer, row: number) => string | null | undefined;
 
 interface Known<Index> extends Descent {
   index: Index;
@@ -73,12 +78,18 @@ export class IndexedFile<Index extends LineIndex> {
     });
   }
 
-  /** Replaces the file at one stroke, unless there is no new content for it. */
-  rewrite(contentFor: (index: Index) => AsyncIterable<Buffer | string> | undefined): Promise<void> {
+  /** Replaces the file at one stroke, unless there is no edit to make. */
+  rewrite(editFor: (index: Index) => LineEdit | undefined): Promise<void> {
     return this.asWriter(async (target) => {
-      const { index, stamp } = await this.current();
-      const content = contentFor(index);
-      if (content) await replace(target, stamp, content);
+      const before = await this.current();
+      const [edit, index] = [editFor(before.index), this.emptyIndex()];
+      if (!edit) return;
+      await withAside(target, editedLines(target, edit, before.index, index), (aside) =>
+        this.inTurn(async () => {
+          const stamp = await putInPlace(aside, target, before.stamp);
+          this.known = stamp && (await this.saved({ index, stamp, origin: stamp.text, savedBytes: 0 }));
+        }),
+      );
     });
   }
 
@@ -97,7 +108,11 @@ export class IndexedFile<Index extends LineIndex> {
   }
 
   private current(): Promise<Known<Index>> {
-    const turn = this.reading.then(() => this.catchUp());
+    return this.inTurn(() => this.catchUp());
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.reading.then(work);
     this.reading = turn.catch(() => undefined);
     return turn;
   }
@@ -129,7 +144,7 @@ export class IndexedFile<Index extends LineIndex> {
     try {
       for await (const line of readLines(this.path, index.byteCount, stamp.size)) {
         index.add(line);
-        if (index.lineCount % 64 === 0) await pause();
+        if (index.lineCount % LINES_PER_PAUSE === 0) await pause();
       }
     } catch (error) {
       if (error instanceof GooseError) this.refusal = { stamp: stamp.text, error };
@@ -152,5 +167,24 @@ export class IndexedFile<Index extends LineIndex> {
   /** Git removes a file before it writes the new one. */
   private unlessGone(error: unknown): undefined {
     if (codeOf(error) !== "ENOENT") throw explainFileError(error, this.path);
+  }
+}
+
+/** Fills `after` as it goes, so that the new file need not be read. */
+async function* editedLines<Index extends LineIndex>(
+  path: string,
+  edit: LineEdit,
+  before: Index,
+  after: Index,
+): AsyncGenerator<Buffer> {
+  const pause = pacer();
+  let row = 0;
+  for await (const line of readLines(path)) {
+    const text = edit(line, row);
+    const edited = typeof text === "string" ? Buffer.from(text) : undefined;
+    if (edited) after.add(edited);
+    else if (text !== null) after.carryOver(line, before, row);
+    if (text !== null) yield edited ?? line;
+    if (++row % LINES_PER_PAUSE === 0) await pause();
   }
 }

@@ -2,12 +2,14 @@ import { basename, dirname } from "node:path";
 import type * as z from "zod";
 import { keyOf } from "./columns";
 import { GroupCommit } from "./group-commit";
-import { IndexedFile } from "./indexed-file";
+import { IndexedFile, type LineEdit } from "./indexed-file";
 import { type Entry, entryLine, type Facets, JournalIndex, parseEntry } from "./journal-index";
-import { readLines, ROWS_PER_READ } from "./lines";
+import { ROWS_PER_READ } from "./lines";
 
 /** Outdated lines are dropped once there are this many, and more of them than current ones. */
 const COMPACT_AFTER = 500;
+
+type Lines = Pick<JournalIndex<unknown, never>, "lineCount" | "size" | "brokenLines" | "isCurrent">;
 
 interface Change<Value> {
   entries: readonly Entry<Value>[];
@@ -95,23 +97,20 @@ export class Journal<Value, Facet extends string = never> {
 
   private async commit(changes: Change<Value>[]): Promise<boolean[]> {
     if (isMostlyOutdated(await this.index()))
-      await this.file.rewrite((index) => (isMostlyOutdated(index) ? this.linesToKeep(index) : undefined));
+      await this.file.rewrite((index) => (isMostlyOutdated(index) ? dropOutdated(index) : undefined));
     return this.file.append(async () => {
       const answers: boolean[] = [];
       for (const { onlyIf } of changes) answers.push((await onlyIf?.()) ?? true);
       return { lines: changes.flatMap(({ entries }, at) => (answers[at] ? entries.map(entryLine) : [])), answers };
     });
   }
-
-  /** Broken lines are of no use here, but are not ours to throw away. */
-  private async *linesToKeep(index: JournalIndex<Value, Facet>): AsyncGenerator<Buffer> {
-    const broken = new Set(index.brokenLines);
-    let row = 0;
-    for await (const line of readLines(this.path)) if (index.isCurrent(row++) || broken.has(row)) yield line;
-  }
 }
 
-type Counts = Pick<JournalIndex<unknown, never>, "lineCount" | "size" | "brokenLines">;
+/** Broken lines are of no use here, but are not ours to throw away. */
+function dropOutdated(index: Lines): LineEdit {
+  const broken = new Set(index.brokenLines);
+  return (_, row) => (index.isCurrent(row) || broken.has(row + 1) ? undefined : null);
+}
 
-const isMostlyOutdated = ({ lineCount, size, brokenLines }: Counts): boolean =>
+const isMostlyOutdated = ({ lineCount, size, brokenLines }: Lines): boolean =>
   lineCount - size - brokenLines.length > Math.max(COMPACT_AFTER, size);

@@ -32,6 +32,12 @@ export abstract class LineIndex {
     this.ends.push(this.byteCount + line.length);
   }
 
+  /** For a line that is unchanged from that row of an earlier index. */
+  carryOver(line: Buffer, earlier: this, row: number): void {
+    if (this.describeAs?.(earlier, row)) this.ends.push(this.byteCount + line.length);
+    else this.add(line);
+  }
+
   /** The text that a number in a column stands for. */
   nameOf(number: number): string {
     return this.facts.names[number - 1] ?? "";
@@ -48,4 +54,7 @@ export abstract class LineIndex {
 
   /** Gives each of its own columns one more value. */
   protected abstract describe(line: Buffer): void;
+
+  /** The same without reading the line. False where it cannot. */
+  protected describeAs?(earlier: this, row: number): boolean;
 }

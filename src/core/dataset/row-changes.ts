@@ -1,7 +1,5 @@
 import { applyEdits, modify } from "jsonc-parser";
 import type { Task } from "../task/row";
-import { readLines } from "./lines";
-import { parseBytes } from "./rows";
 
 /** New values for some fields. Undefined removes a field. */
 export type Patch = Partial<Record<string, unknown>>;
@@ -24,15 +22,4 @@ export function patchBetween(before: Task, after: Task): Patch {
   const fields = [...new Set([...Object.keys(before), ...Object.keys(after)])];
   const differs = (field: string): boolean => JSON.stringify(before[field]) !== JSON.stringify(after[field]);
   return Object.fromEntries(fields.filter(differs).map((field) => [field, after[field]]));
-}
-
-/** A row's new line, null to drop it, or undefined to copy it. */
-export type LineChange = (task: Task, line: string) => string | null | undefined;
-
-export async function* changedLines(path: string, change: LineChange): AsyncGenerator<Buffer | string> {
-  for await (const bytes of readLines(path)) {
-    const task = parseBytes(bytes, path)?.task;
-    const line = task && change(task, bytes.toString());
-    if (line !== null) yield line ?? bytes;
-  }
 }

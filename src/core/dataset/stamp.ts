@@ -5,14 +5,17 @@ export interface Stamp {
   text: string;
   inode: string;
   size: number;
+  /** The same, but for what a new name changes. */
+  content: string;
 }
 
-export const NO_FILE: Stamp = { text: "none", inode: "", size: 0 };
+export const NO_FILE: Stamp = { text: "none", inode: "", size: 0, content: "none" };
 
 export const toStamp = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): Stamp => ({
   text: `${ino} ${size} ${mtimeNs} ${ctimeNs}`,
   inode: String(ino),
   size: Number(size),
+  content: `${ino} ${size} ${mtimeNs}`,
 });
 
 /** Asked several times for every task, and far cheaper without a trip to another thread. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { keyOf } from "../dataset/columns";
-import type { Dataset } from "../dataset/dataset";
+import type { Dataset, RowQuery } from "../dataset/dataset";
 import { contentKey } from "../dataset/dataset-index";
 import { type Patch, patchBetween } from "../dataset/row-changes";
 import { GooseError } from "../errors";
@@ -60,12 +60,14 @@ export async function accept(dataset: Dataset, draft: Draft, by: "person" | "rul
   };
 }
 
-const isRowOf = (draft: Draft) => (row: Task) =>
-  draft.replaces ? rowHash(row) === draft.replaces : row.id === draft.id;
+const rowOf = ({ id, replaces }: Draft): RowQuery => ({
+  id,
+  matches: (row) => (replaces ? rowHash(row) === replaces : row.id === id),
+});
 
 async function saveOver(dataset: Dataset, draft: Draft, task: Task): Promise<Undo> {
   const twin = (await dataset.index()).lineOf(contentKey(task));
-  const undo = await dataset.changeRow(isRowOf(draft), (row) => {
+  const undo = await dataset.changeRow(rowOf(draft), (row) => {
     if (twin && contentKey(row) !== contentKey(task))
       throw new GooseError(`That would repeat the task on line ${twin} of the dataset.`);
     // The row may have been measured or judged meanwhile. That stands, unless this edit voids it.
@@ -87,7 +89,7 @@ async function saveOver(dataset: Dataset, draft: Draft, task: Task): Promise<Und
 export async function reject(dataset: Dataset, draft: Draft): Promise<Undo> {
   const { hash, path } = draft.source;
   const hasRow = draft.replaces ?? (await dataset.index()).ids.has(draft.id);
-  const undoRow = hasRow ? await dataset.changeRow(isRowOf(draft), () => null) : undefined;
+  const undoRow = hasRow ? await dataset.changeRow(rowOf(draft), () => null) : undefined;
   const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   if (hash && (undoRow ?? !hasRow)) await dataset.outcomes.set(hash, { outcome: "rejected", path });
   await dataset.drafts.delete(draft.id);

@@ -2,15 +2,18 @@ import * as vscode from "vscode";
 import { spanText } from "../../core/task/draft";
 import { placeOf } from "../../core/task/place";
 import { excerpt } from "../../core/task/text";
-import { openDrafts } from "../../core/workflows/review";
+import { latestDrafts } from "../../core/workflows/open-drafts";
 import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
 import type { TaskPanel } from "../panel/task-panel";
 
+/** The Tasks view reaches the older ones. */
+const MOST_LISTED = 1000;
+
 export async function openDraft(services: Services, panel: TaskPanel): Promise<void> {
   const dataset = await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
   if (!dataset) return;
-  const items = (await openDrafts(dataset)).reverse().map((draft) => ({
+  const items = (await latestDrafts(dataset, MOST_LISTED)).reverse().map((draft) => ({
     draft,
     // "$(" would start an icon.
     label: excerpt(spanText(draft) || draft.passage || "An empty draft", 90).replaceAll("$(", "\\$("),

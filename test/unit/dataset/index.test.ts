@@ -53,6 +53,16 @@ describe("the saved index", () => {
     await expect(second.add({ ...taskNamed("task-107"), id: "twin" })).rejects.toThrow("already on line 8");
   });
 
+  test("is carried through a rewrite", async () => {
+    const linesRead = countLinesRead();
+    await first.remove("task-100");
+    await first.update(({ id }) => (id === "task-102" ? { id: "renamed" } : undefined));
+    const second = new Dataset(path);
+    const { ids, taskCount } = await second.index();
+    expect([ids.has("task-100"), ids.has("renamed"), taskCount, linesRead()]).toEqual([false, true, 149, 1]);
+    expect((await collect(second.tasksFrom("tens.md"), 1))[0].id).toBe("task-110");
+  });
+
   const edited = () => readFileSync(path, "utf8").replaceAll("task-105", "task-905");
   test.each<[string, () => unknown]>([
     ["an edit that keeps the size and the date", () => (writeFileSync(path, edited()), utimesSync(path, DATE, DATE))],

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
+import type { DatasetIndex } from "../../../src/core/dataset/dataset-index";
 import { readLines } from "../../../src/core/dataset/lines";
 import { parseBytes, readRows } from "../../../src/core/dataset/rows";
 import { GooseError } from "../../../src/core/errors";
@@ -69,6 +70,8 @@ function write({ pieces, opening, lineEnd, isEnded }: File) {
   return { path, lines, tasks: JSON.parse(JSON.stringify(tasks)) as typeof tasks };
 }
 
+const summaryOf = ({ facts, columns }: DatasetIndex) => [facts, ...columns.map(({ values }) => [...values])];
+
 test("every task is read as it was written, on its own line, whatever lies around it", async () => {
   const property = fc.asyncProperty(files, async (file) => {
     const { path, lines, tasks } = write(file);
@@ -88,15 +91,15 @@ test("changing, removing and adding a task leave every other byte alone", async 
     const { path, lines, tasks } = write(file);
     fc.pre(tasks.length > 0);
     const [dataset, chosen] = [new Dataset(path), tasks[choice % tasks.length]];
-    const undo = await dataset.changeRow(
-      ({ id }) => id === chosen.id,
-      () => ({ question }),
-    );
+    const undo = await dataset.changeRow({ id: chosen.id, matches: ({ id }) => id === chosen.id }, () => ({
+      question,
+    }));
     expect(await collect(dataset.tasksFrom(""))).toEqual(tasks.map((t) => (t === chosen ? { ...t, question } : t)));
     await undo!();
     expect(readFileSync(path)).toEqual(Buffer.concat(lines));
     await dataset.remove(chosen.id);
     const rest = Buffer.concat(lines.toSpliced(Number(chosen.id) - 1, 1));
+    expect(summaryOf(await dataset.index())).toEqual(summaryOf(await new Dataset(path).index()));
     const added = { question: "A new one: [MASK]", options: ["a"], answer: "A" };
     await dataset.add(added);
     expect(readFileSync(path).subarray(0, rest.length)).toEqual(rest);
