@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { GooseError, messageOf } from "../errors";
-import { type Task, taskSchema } from "../task/row";
+import { sourceSchema, type Task, taskSchema } from "../task/row";
 import { explainFileError } from "./file-errors";
 import { workFolderOf } from "./folders";
 import { readLines } from "./lines";
@@ -59,9 +59,19 @@ export function parseLine(text: string, path: string): Parsed | undefined {
   }
   assertKnownVersion(value, path);
   const parsed = taskSchema.safeParse(value);
-  if (parsed.success) return { task: parsed.data };
+  if (parsed.success) return { task: withSource(parsed.data, value) };
   const [issue] = parsed.error.issues;
   if (issue?.path[0] === "answer")
     return { problem: 'its "answer" must be the capital letter of an option, in quotes' };
   return { problem: `its "${issue?.path.join(".")}" is wrong (${issue?.message})` };
+}
+
+/** Table tools write null for an absent field, which must not cost a row its path, hash and licence. */
+function withSource(task: Task, written: object): Task {
+  if (task.source || !("source" in written) || !(written.source instanceof Object) || Array.isArray(written.source))
+    return task;
+  const fields = Object.entries(written.source).filter(
+    (field) => sourceSchema.safeParse(Object.fromEntries([field])).success,
+  );
+  return { ...task, source: sourceSchema.parse(Object.fromEntries(fields)) };
 }

@@ -108,6 +108,12 @@ test("rows made elsewhere are read, and other lines are named with their cause",
   ]);
 });
 
+test("a source keeps the fields that are sound when others are null or text", async () => {
+  const source = { path: "a.md", licence: "CC0", page: null, line: "3" };
+  writeFileSync(path, JSON.stringify({ ...numberedTask(1), source }));
+  expect((await rowsIn(path))[0].task!.source).toEqual({ path: "a.md", licence: "CC0" });
+});
+
 describe("drafts", () => {
   const waiting = () => openDrafts(new Dataset(path));
 
