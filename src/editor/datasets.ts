@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as vscode from "vscode";
 import { Dataset } from "../core/dataset/dataset";
 import { FixableError, type Remedy, runCommand } from "./errors";
@@ -20,7 +20,11 @@ export class Datasets implements vscode.Disposable {
   /** Fires when a dataset or its drafts have changed, here or in another program. */
   readonly onDidChange = this.changes.event;
 
-  constructor(private readonly memory: vscode.Memento) {}
+  /** `practiceFolder` holds the samples, whose tasks must not end up among the user's own. */
+  constructor(
+    private readonly memory: vscode.Memento,
+    readonly practiceFolder: string,
+  ) {}
 
   at(path: string): Dataset {
     let dataset = this.known.get(resolve(path));
@@ -34,6 +38,8 @@ export class Datasets implements vscode.Disposable {
 
   /** The dataset for a document, where that is clear without asking. */
   find(document?: vscode.Uri): Dataset | undefined {
+    if (document && dirname(document.fsPath) === this.practiceFolder)
+      return this.at(join(this.practiceFolder, "practice.goose.jsonl"));
     const folders = vscode.workspace.workspaceFolders ?? [];
     const folder =
       (document && vscode.workspace.getWorkspaceFolder(onDisk(document))) ?? (folders[1] ? undefined : folders[0]);

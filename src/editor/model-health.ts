@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { type ChatModel, ModelError } from "../core/models/chat";
 
-const CAUSES = ["goldenGoose.server", "goldenGoose.judge", "goldenGoose.student", "http"];
+const CAUSES = ["goldenGoose.server", "goldenGoose.builtIn", "goldenGoose.judge", "goldenGoose.student", "http"];
 
 /** How the last request to a model went. It only listens, and asks nothing itself. */
 export class ModelHealth implements vscode.Disposable {

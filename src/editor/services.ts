@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { originOf } from "../core/models/address";
 import type { ChatModel } from "../core/models/chat";
@@ -5,9 +6,9 @@ import type { Concurrency } from "../core/pool";
 import { DEFAULT_SAMPLING } from "../core/quality/rollouts";
 import { isOnThisMachine } from "../core/this-machine";
 import type { MeasureOptions } from "../core/workflows/measure";
+import type { BuiltIn } from "./built-in/built-in";
 import { Datasets } from "./datasets";
 import { remoteMachine } from "./destinations";
-import { FixableError, SET_UP_SERVER } from "./errors";
 import { addressesFor, type ModelRole } from "./model-addresses";
 import { ModelHealth } from "./model-health";
 import { ServerConnections } from "./server-connections";
@@ -25,10 +26,11 @@ export class Services implements vscode.Disposable {
   requests = new AbortController();
   readonly health: ModelHealth;
   private readonly connections: ServerConnections;
+  private builtInOnce?: Promise<BuiltIn>;
   private trainingChannel?: vscode.OutputChannel;
 
   constructor(readonly context: vscode.ExtensionContext) {
-    this.datasets = new Datasets(context.workspaceState);
+    this.datasets = new Datasets(context.workspaceState, join(context.globalStorageUri.fsPath, "samples"));
     this.health = new ModelHealth(context.secrets);
     this.connections = new ServerConnections(this, context.globalState);
   }
@@ -39,10 +41,12 @@ export class Services implements vscode.Disposable {
 
   async model(role: ModelRole = "server"): Promise<ChatModel> {
     const addresses = addressesFor(role);
-    if (addresses.length === 0) {
-      throw new FixableError("No model server is set. Set one up, or write tasks by hand.", SET_UP_SERVER);
-    }
-    return this.connections.to(addresses);
+    if (addresses.length > 0) return this.connections.to(addresses);
+    return (await this.builtIn()).model();
+  }
+
+  builtIn(): Promise<BuiltIn> {
+    return (this.builtInOnce ??= import("./built-in/built-in").then(({ BuiltIn }) => new BuiltIn(this.context)));
   }
 
   /** How much work keeps these models busy. It follows their servers during a run. */
@@ -53,7 +57,8 @@ export class Services implements vscode.Disposable {
 
   async measureOptions(): Promise<MeasureOptions> {
     const student = await this.model("student");
-    const proposer = setting("server.url") ? await this.model() : undefined;
+    const hasProposer = setting("server.url") || (await (await this.builtIn()).find());
+    const proposer = hasProposer ? await this.model() : undefined;
     const isSame = proposer && this.connections.modelBehind(proposer) === this.connections.modelBehind(student);
     return {
       student,

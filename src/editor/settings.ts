@@ -20,6 +20,7 @@ export const SETTINGS = {
   "server.url": text,
   "server.model": text,
   "server.moreUrls": addressList,
+  "builtIn.model": text,
   localOnly: z.boolean(),
   recipe: z.enum(RECIPES),
   options: optionCountSchema,

@@ -1,6 +1,13 @@
 import * as vscode from "vscode";
 import { ModelError } from "../../core/models/chat";
-import { type Check, type Examination, examineServer, examineTrainer, faultCheck } from "../../core/workflows/doctor";
+import {
+  type Check,
+  type Examination,
+  examineModel,
+  examineServer,
+  examineTrainer,
+  faultCheck,
+} from "../../core/workflows/doctor";
 import { assertAllowed } from "../destinations";
 import {
   blame,
@@ -60,6 +67,7 @@ async function examineAll(services: Services, examination: Examination): Promise
     const heading = HEADINGS[address.role];
     sections.push({ heading, checks: await examineAddress(services, address, examination) });
   }
+  if (!setting("server.url")) sections.push(...(await examineBuiltIn(services, examination)));
   const trainer = setting("trainer.url");
   if (trainer) {
     const check = await examineTrainer(() => connectTrainer(services, trainer), examination.signal);
@@ -80,6 +88,19 @@ async function examineAddress(services: Services, address: ModelAddress, examina
   }
   for (const { fault } of checks) blame(fault, address);
   return checks;
+}
+
+/** Nothing when it has not been downloaded. */
+async function examineBuiltIn(services: Services, examination: Examination): Promise<Section[]> {
+  const [heading, builtIn] = ["Built-in model", await services.builtIn()];
+  try {
+    if (!(await builtIn.find())) return [];
+    return [
+      { heading, checks: [await examineModel(await builtIn.model(), { ...examination, recipe: setting("recipe") })] },
+    ];
+  } catch (error) {
+    return [{ heading, checks: [faultCheck(error)] }];
+  }
 }
 
 function summarise(sections: Section[]): string {

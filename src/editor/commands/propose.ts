@@ -47,6 +47,9 @@ async function sessionFor(services: Services, editor: vscode.TextEditor): Promis
   const dataset = await services.datasets.pick(uri);
   if (!dataset) return undefined;
   const draft = startDraft(dataset, { ...origin, passage, path: pathOnDisk(uri) }, authoringSettings(uri));
+  // A new panel opens beside whatever has the focus, and from the walkthrough would cover the document.
+  if (editor !== vscode.window.activeTextEditor)
+    await vscode.window.showTextDocument(editor.document, editor.viewColumn);
   // The selection's own colour would hide the highlights.
   editor.selection = new vscode.Selection(editor.selection.start, editor.selection.start);
   return new DraftSession(services, dataset, draft, uri);

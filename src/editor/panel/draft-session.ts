@@ -13,7 +13,6 @@ import type { Action, PanelState, SelectionUse } from "../../protocol";
 import { assertSaved } from "../datasets";
 import { explainError, type Remedy } from "../errors";
 import type { Services } from "../services";
-import { setting } from "../settings";
 import { DraftAssistant } from "./draft-assistant";
 import { DraftHistory } from "./draft-history";
 import { DraftSource } from "./draft-source";
@@ -162,7 +161,7 @@ export class DraftSession {
   private async useSelection(use: SelectionUse): Promise<void> {
     await this.edit(this.source.editFromSelection(this.draft, use));
     // A task begun by hand stays away from the model until the expert asks for it.
-    if (use === "context" || !this.draft.model || !setting("server.url")) return;
+    if (use === "context" || !this.draft.model) return;
     const bare = this.draft.pivots.findIndex((pivot) => pivot.wrong.length === 0);
     if (bare >= 0) await (use === "span" ? this.assistant.propose(true) : this.assistant.suggest({ pivot: bare }));
   }
@@ -176,6 +175,8 @@ export class DraftSession {
     this.undoDecision = await accept(this.dataset, this.source.reposition(this.draft), "person");
     const { taskCount, brokenLines } = await this.dataset.index();
     this.status = "accepted";
+    // It ticks off a step of the walkthrough.
+    void vscode.commands.executeCommand("setContext", "goldenGoose.hasAccepted", true);
     this.taskCount = taskCount;
     if (brokenLines.length === 0) return;
     const text = `Line ${brokenLines[0]} of the dataset is not a task. It was left as it is; mend or delete it.`;

@@ -27,7 +27,7 @@ export const CATALOGUE: readonly Offer[] = [
   {
     id: "qwen3-4b",
     title: "Qwen3 4B Instruct",
-    merit: "The best tasks",
+    merit: "The strongest of the built-in models",
     memory: 7.5 * GB,
     repository: "unsloth/Qwen3-4B-Instruct-2507-GGUF",
     revision: "a06e946bb6b655725eafa393f4a9745d460374c9",

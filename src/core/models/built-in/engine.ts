@@ -29,8 +29,8 @@ export class Engine {
       logLevel: runtime.LlamaLogLevel.error,
     } as const;
     const llama = await runtime.getLlama(options).catch(cannotRun);
-    // The library starts at least four threads, which crawls on two cores.
-    llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
+    // The threads spin while they wait for each other, so one that must share its core stalls them all.
+    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
     try {
       const model = await llama.loadModel({ modelPath: path });
       const context = await model.createContext({ contextSize: CONTEXT });

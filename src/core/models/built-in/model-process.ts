@@ -15,8 +15,8 @@ export class ModelProcess {
   isAlive = true;
 
   constructor(script: string, modelPath: string) {
-    // In the desktop editor, the running program is Electron.
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
+    // The desktop editor's program is Electron. The runtime will not load if CI is anything but true or false.
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1", CI: undefined };
     this.child = fork(script, [modelPath], { env, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
     this.child.stderr?.on("data", (chunk) => (this.errorOutput = `${this.errorOutput}${chunk}`.slice(-LAST_WORDS)));
     (this.child.stderr as Socket | null)?.unref();
