@@ -51,11 +51,7 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
     source: passage,
     expectedTokens:
       (DISTRACTORS + 1) * (brief.span ? estimateTokens(cut(passage, brief.span)) + 10 : TYPICAL_SPAN_TOKENS),
-    onText(text) {
-      const [quotation = ""] = session.onFound ? finishedStrings(text, "removed_content", passage) : [];
-      const [span, rival] = locate(passage, quotation);
-      if (span && !rival) session.onFound?.(span, []);
-    },
+    onText: session.onFound && ((text) => reportSoFar(session, passage, text)),
     read(reply) {
       const quotation = reply.removed_content ?? "";
       if (!brief.span && !quotation.trim() && !reply.distractors.some(Boolean)) return undefined;
@@ -70,6 +66,12 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
       return { span, pivots: [wholeSpanPivot(cut(passage, span), kept)] };
     },
   });
+}
+
+function reportSoFar(session: Session, passage: string, partialReply: string): void {
+  const [quotation = ""] = finishedStrings(partialReply, "removed_content", passage);
+  const [span, rival] = locate(passage, quotation);
+  if (span && !rival) session.onFound?.(span, []);
 }
 
 function findSpan({ passage }: Brief, quotation: string): Range {

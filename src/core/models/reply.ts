@@ -7,10 +7,11 @@ import { answerSoFar, splitThinking } from "./thinking";
 const MOST_CHARACTERS_PER_TOKEN = 16;
 const SPARE_CHARACTERS = 4096;
 
-const words = z.string().catch("");
+// What is usual must pass without a catch, which costs many times more, and every token comes through here.
+const words = z.string().nullish().catch("");
 const parts = z.array(z.object({ text: words })).transform((list) => list.map((part) => part.text).join(""));
 const message = z.object({
-  content: z.union([z.string(), parts]).catch(""),
+  content: z.union([z.string(), z.null(), parts]).optional().catch(""),
   reasoning: words,
   reasoning_content: words,
   refusal: words,
@@ -19,11 +20,11 @@ const choice = z.object({ delta: message.nullish(), message: message.nullish(), 
 const usage = z.object({
   prompt_tokens: z.number(),
   completion_tokens: z.number(),
-  completion_tokens_details: z.object({ reasoning_tokens: z.number() }).optional().catch(undefined),
+  completion_tokens_details: z.object({ reasoning_tokens: z.number() }).nullish().catch(undefined),
 });
 const chunk = z.object({
   choices: z.array(choice).optional().catch(undefined),
-  usage: usage.optional().catch(undefined),
+  usage: usage.nullish().catch(undefined),
 });
 
 export interface Completion extends ChatReply {
