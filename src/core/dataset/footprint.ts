@@ -36,11 +36,16 @@ export function footprintOf(task: Task, id: string): Footprint {
       sectionKey: numberHash(`section\0${path}\0${section}`),
     };
   }
+  const opening = windowHash(units, 0);
+  const possibleOpenings: number[] = [];
+  for (const at of starts) {
+    if (at + OPENING_LENGTH <= units.length) possibleOpenings.push(at === 0 ? opening : windowHash(units, at));
+  }
   return {
     task: numberHash(`task\0${id}`),
     passage: numberHash(units),
-    opening: windowHash(units, 0),
-    possibleOpenings: starts.filter((at) => at + OPENING_LENGTH <= units.length).map((at) => windowHash(units, at)),
+    opening,
+    possibleOpenings,
     source: path ? place.sourceKey : undefined,
     section: path ? place.sectionKey : undefined,
     start,
@@ -57,6 +62,7 @@ function squeeze(passage: string): { units: Uint16Array; starts: number[] } {
   const roles = ROLES;
   const end = passage.length;
   const starts = [0];
+  let latest = 0;
   let length = 0;
   for (let at = 0; at < end; at++) {
     const unit = units[at] ?? 0;
@@ -70,10 +76,10 @@ function squeeze(passage: string): { units: Uint16Array; starts: number[] } {
     if (role !== LINE_END) length++;
     if (role === CLOSER) continue;
     // A quote or a bracket may close after a full stop.
-    const closers = role === STOP && roles[passage.charCodeAt(at + 1)] === CLOSER ? 1 : 0;
-    const next = roles[passage.charCodeAt(at + 1 + closers)];
+    const closers = at + 2 < end && role === STOP && roles[units[at + 1] ?? 0] === CLOSER ? 1 : 0;
+    const next = at + 1 < end ? roles[units[at + 1 + closers] ?? 0] : 0;
     const isEnd = role !== STOP || next === SPACE || next === LINE_END;
-    if (isEnd && starts.at(-1) !== length + closers) starts.push(length + closers);
+    if (isEnd && latest !== length + closers) starts.push((latest = length + closers));
   }
   return { units: units.subarray(0, length), starts };
 }

@@ -6,14 +6,13 @@ import { GooseError } from "../errors";
 import { shortHash } from "../hash";
 import { studentPrompt } from "../task/student-prompt";
 import { plural, wholePercent } from "../task/text";
+import { isOnThisMachine } from "../this-machine";
 import { buildJobPackage, type JobPackage, MIB, packedBytes } from "../training/job-package";
 import { describeRecipe } from "../training/receipt";
 import { parseTrainingSettings, type TrainingWishes } from "../training/settings";
 import { assertRecipeTakes, Blend, type ExtraFiles, OwnQuestions, readEntryPoint } from "./job-extras";
 import { selectTrainingSet, type SelectionOptions, type TrainingSet } from "./training-set";
 import { describeTrainingSet, EXAMPLES_SHOWN } from "./training-set-summary";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface SendOptions
   extends
@@ -124,4 +123,4 @@ export function describeShipment(shipment: Shipment, address?: string): string[]
   return lines.flatMap((line) => line || []);
 }
 
-const isExposed = ({ protocol, hostname }: URL): boolean => protocol === "http:" && !LOOPBACK.test(hostname);
+const isExposed = (url: URL): boolean => url.protocol === "http:" && !isOnThisMachine(url);

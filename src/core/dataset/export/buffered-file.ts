@@ -1,6 +1,7 @@
 import type { FileHandle } from "node:fs/promises";
 
 const BATCH_BYTES = 1 << 20;
+const WRITES_PER_FLUSH = 128;
 /** The most that one UTF-16 code unit takes in UTF-8. */
 const BYTES_PER_UNIT = 3;
 
@@ -10,8 +11,14 @@ export class BufferedFile {
   private spare = Buffer.allocUnsafe(2 * BATCH_BYTES);
   private used = 0;
   private writing: Promise<unknown> = Promise.resolve();
+  private flushing = Promise.resolve();
+  private sent = 0;
 
-  constructor(private readonly handle: FileHandle) {}
+  /** A file that `isKept` is flushed as it grows, so that the disk works meanwhile and not only at the end. */
+  constructor(
+    private readonly handle: FileHandle,
+    private readonly isKept = true,
+  ) {}
 
   /** Time to `send`. */
   get isFull(): boolean {
@@ -28,17 +35,20 @@ export class BufferedFile {
     return length;
   }
 
-  /** Starts a write, and waits only for the one before it. */
+  /** Starts a write, and waits only for the one before it. A later call reports a failure. */
   async send(): Promise<void> {
     await this.writing;
     this.writing = this.handle.writeFile(this.filling.subarray(0, this.used));
-    // The next call reports the failure.
+    if (this.isKept && ++this.sent % WRITES_PER_FLUSH === 0) {
+      this.flushing = this.flushing.then(() => this.handle.datasync());
+      this.flushing.catch(() => undefined);
+    }
     this.writing.catch(() => undefined);
     [this.filling, this.spare, this.used] = [this.spare, this.filling, 0];
   }
 
   async finish(): Promise<void> {
     await this.send();
-    await this.writing;
+    await Promise.all([this.writing, this.flushing]);
   }
 }

@@ -20,7 +20,7 @@ export class Spool {
     private readonly handle: FileHandle,
     private readonly format: ExportFormat,
   ) {
-    this.file = new BufferedFile(handle);
+    this.file = new BufferedFile(handle, false);
   }
 
   /** Gives a promise only when there is something to wait for. */
