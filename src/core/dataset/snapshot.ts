@@ -20,7 +20,7 @@ export class Snapshot {
     for await (const bytes of this.lines()) {
       const line = this.digests.push(digestOf(bytes));
       const parsed = parseBytes(bytes, this.path);
-      if (parsed) yield parsed.task ? { task: parsed.task, line } : { problem: parsed.problem, line };
+      if (parsed) yield { line, ...parsed };
     }
   }
 

@@ -12,6 +12,7 @@ export class Subject {
   /** The right option, or "" when the answer names none. */
   readonly key: string;
   readonly syntax: Syntax;
+  private knownText?: string;
   private knownGapSyntax?: Syntax;
 
   constructor(readonly task: Task) {
@@ -19,6 +20,11 @@ export class Subject {
     this.right = answerIndex(task);
     this.key = task.options[this.right] ?? "";
     this.syntax = task.syntax ?? "markdown";
+  }
+
+  /** The question and the options as one text, to be searched at once. */
+  get text(): string {
+    return (this.knownText ??= [this.task.question, ...this.task.options].join("\n"));
   }
 
   /** How the options are written: as code when the gap lies in a code block. It costs a scan of the question. */

@@ -6,15 +6,16 @@ import { assertReplaceable, CARD_FILE, replaceFiles } from "../dataset/export/fo
 import { type ExportFormat, FORMAT_NAMES } from "../dataset/export/formats";
 import { count, Profiler, type Tally } from "../dataset/export/profile";
 import { Spool } from "../dataset/export/spool";
+import { readRows } from "../dataset/rows";
 import { GooseError } from "../errors";
 import { plural } from "../task/text";
-import { DECISIVE_RULES, LEFT_OUT_KINDS } from "./screening";
-import { type SelectionOptions, selectTrainingSet, type TrainingSet } from "./training-set";
+import { DECISIVE_RULES, LEFT_OUT_KINDS, Screening } from "./screening";
+import { assertValidShare, select, type Selection, type SelectionOptions } from "./training-set";
 import { describeTrainingSet } from "./training-set-summary";
 
 const PROGRESS_EVERY = 10_000;
 
-export interface ExportOptions extends Omit<SelectionOptions, "onPassed"> {
+export interface ExportOptions extends SelectionOptions {
   format: ExportFormat;
   folder: string;
   /** Holds reward.py. */
@@ -27,29 +28,31 @@ export interface ExportOptions extends Omit<SelectionOptions, "onPassed"> {
 export interface Export {
   folder: string;
   format: ExportFormat;
-  set: TrainingSet;
+  set: Selection;
 }
 
 /** Writes both splits, the reward function and the card. Nothing else in the folder is touched. */
 export async function exportTo(dataset: Dataset, options: ExportOptions): Promise<Export> {
   const { format, onProgress } = options;
   const folder = resolve(options.folder);
+  assertValidShare(options);
   await assertReplaceable(folder, dataset.path, options.overwrite);
   const reward = await readReward(options.trainerFolder);
   onProgress?.("Checking and splitting the tasks");
   return replaceFiles(folder, async (openAside) => {
     const spool = new Spool(await openAside("spool"), format);
     const profiler = new Profiler();
-    let passed = 0;
-    const set = await selectTrainingSet(dataset, {
-      ...options,
-      onPassed(task) {
-        if (++passed % PROGRESS_EVERY === 0) onProgress?.(`Checked ${plural(passed, "task")}`);
-        profiler.add(task);
-        return spool.add(task);
-      },
-    });
-    if (passed >= PROGRESS_EVERY) onProgress?.("Writing the files");
+    const screening = new Screening(dataset, options);
+    for await (const row of readRows(dataset.path)) {
+      options.signal?.throwIfAborted();
+      if (row.line % PROGRESS_EVERY === 0) onProgress?.(`Checked ${plural(row.line, "line")}`);
+      const task = screening.pass(row);
+      if (!task) continue;
+      profiler.add(task);
+      await spool.add(task);
+    }
+    const set = await select(dataset, screening, options);
+    if (set.lines.length >= PROGRESS_EVERY) onProgress?.("Writing the files");
     const files = { train: await openAside("train.jsonl"), validation: await openAside("validation.jsonl") };
     await spool.deal(set.splits, files, options.signal);
     const profile = profiler.profile(set.splits);
@@ -73,7 +76,7 @@ export function describeExport({ folder, format, set }: Export): [headline: stri
   ];
 }
 
-function factsOf(set: TrainingSet, options: ExportOptions): Omit<CardFacts, "datasetPath" | "format" | "profile"> {
+function factsOf(set: Selection, options: ExportOptions): Omit<CardFacts, "datasetPath" | "format" | "profile"> {
   const leftOut: Tally = new Map();
   for (const { kind } of set.leftOut) count(leftOut, LEFT_OUT_KINDS[kind]);
   return {

@@ -1,11 +1,11 @@
 import { plural } from "../task/text";
 import { LEFT_OUT_KINDS } from "./screening";
-import type { TrainingSet } from "./training-set";
+import type { Selection } from "./training-set";
 
 export const EXAMPLES_SHOWN = 3;
 
 /** The split, what was left out, and every warning, one to a line. */
-export function describeTrainingSet({ counts, splitBy, leftOut, secrets, audit, warnings }: TrainingSet): string[] {
+export function describeTrainingSet({ counts, splitBy, leftOut, secrets, audit, warnings }: Selection): string[] {
   const held = counts.validation > 0 ? `${counts.validation.toLocaleString("en")} for validation, by ${splitBy}` : "";
   const lines = [`Split: ${plural(counts.train, "task")} for training and ${held || "none for validation"}.`];
   for (const [kind, label] of Object.entries(LEFT_OUT_KINDS)) {

@@ -13,16 +13,13 @@ import { type LeftOut, Screening, type ScreeningOptions } from "./screening";
 export interface SelectionOptions extends ScreeningOptions {
   /** From 0 to 0.5. It steers new tasks only: recorded ones keep their side. */
   validationShare?: number;
-  /** Gets each task that passes its checks, as it would leave, before any has a side. */
-  onPassed?: (task: Task) => Promise<void> | undefined;
   signal?: AbortSignal;
 }
 
-/** The tasks of a dataset that are fit to leave, for an export or a job. */
-export interface TrainingSet {
-  /** Streamed again from the file. Every task has an id. */
-  tasks(split: Split): AsyncGenerator<Task>;
-  /** Of each task that `onPassed` got. */
+/** Which tasks of a dataset are fit to leave, for an export or a job. */
+export interface Selection {
+  /** For each task that passed its checks: its line, and its side unless it overlaps both. */
+  lines: number[];
   splits: Placement["splits"];
   counts: Record<Split, number>;
   splitBy: SplitUnit;
@@ -36,19 +33,36 @@ export interface TrainingSet {
   warnings: string[];
 }
 
-/** Checks every task, and records the side of each new one. Throws when no task is fit to train on. */
-export async function selectTrainingSet(dataset: Dataset, options: SelectionOptions = {}): Promise<TrainingSet> {
-  const { validationShare, onPassed, signal } = options;
+export interface TrainingSet extends Selection {
+  /** Streamed again from the file. Every task has an id. */
+  tasks(split: Split): AsyncGenerator<Task>;
+}
+
+export function assertValidShare({ validationShare }: SelectionOptions): void {
   if (validationShare !== undefined && !(validationShare >= 0 && validationShare <= 0.5)) {
     throw new GooseError("The validation share must be a number from 0 to 0.5.");
   }
-  const snapshot = new Snapshot(dataset.path, signal);
+}
+
+/** A selection for a job, which reads its tasks again, one side after the other. */
+export async function selectTrainingSet(dataset: Dataset, options: SelectionOptions = {}): Promise<TrainingSet> {
+  assertValidShare(options);
+  const snapshot = new Snapshot(dataset.path, options.signal);
   const screening = new Screening(dataset, options);
-  for await (const row of snapshot.rows()) {
-    const task = screening.pass(row);
-    const taken = task && onPassed?.(task);
-    if (taken) await taken;
-  }
+  for await (const row of snapshot.rows()) screening.pass(row);
+  const selection = await select(dataset, screening, options);
+  return {
+    ...selection,
+    async *tasks(split) {
+      const lines = selection.lines.filter((_, position) => selection.splits[position] === split);
+      for await (const task of snapshot.tasksAt(lines)) yield screening.outgoing(task);
+    },
+  };
+}
+
+/** Splits what has passed, and records the side of each new task. Throws when no task is fit to train on. */
+export async function select(dataset: Dataset, screening: Screening, options: SelectionOptions): Promise<Selection> {
+  const { validationShare, signal } = options;
   const { lines, leftOut, objectedTo } = screening;
   if (lines.length === 0) throw nothingToTrainOn(dataset, leftOut);
   const audit = await screening.audit.result(signal);
@@ -61,9 +75,7 @@ export async function selectTrainingSet(dataset: Dataset, options: SelectionOpti
   }
   const counts = { train: linesOf("train").length, validation: linesOf("validation").length };
   return {
-    async *tasks(split) {
-      for await (const task of snapshot.tasksAt(linesOf(split))) yield screening.outgoing(task);
-    },
+    lines,
     splits,
     counts,
     splitBy: unit,
@@ -87,7 +99,7 @@ function nothingToTrainOn(dataset: Dataset, [first]: LeftOut[]): GooseError {
   return new GooseError(`No line of ${name} is fit to train on. Line ${first.line}: ${first.reason}`);
 }
 
-function splitWarnings({ train, validation }: TrainingSet["counts"], share?: number): string[] {
+function splitWarnings({ train, validation }: Selection["counts"], share?: number): string[] {
   if (validation > train) {
     return ["Most tasks are in validation, because their sources were held out earlier. Add tasks from other sources."];
   }

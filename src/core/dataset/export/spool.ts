@@ -23,10 +23,9 @@ export class Spool {
     this.file = new BufferedFile(handle, false);
   }
 
-  /** Gives a promise only when there is something to wait for. */
-  add(task: Task): Promise<void> | undefined {
+  async add(task: Task): Promise<void> {
     this.lengths.push(this.file.add(this.json.lineOf(unplacedRow(this.format, task))));
-    return this.file.isFull ? this.file.send() : undefined;
+    if (this.file.isFull) await this.file.send();
   }
 
   /** Copies each row to the file for its side. A row that has none stays behind. */

@@ -7,7 +7,6 @@ import type { Rule } from "../rule";
 const SUSPECT = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
 
 function describe(text: string): string | undefined {
-  if (!SUSPECT.test(text) && text.isWellFormed()) return undefined;
   const code = CONTROL_CHARACTER.exec(text)?.[0].charCodeAt(0);
   if (code === undefined) return undefined;
   const hint = code === 8 || code === 12 || code === 13 ? ", probably a LaTeX command that lost its backslash" : "";
@@ -17,7 +16,8 @@ function describe(text: string): string | undefined {
 export const controlCharacters: Rule = {
   name: "control-characters",
   severity: "error",
-  *check({ task }) {
+  *check({ task, text }) {
+    if (!SUSPECT.test(text) && text.isWellFormed()) return;
     const inQuestion = describe(task.question);
     if (inQuestion) yield { message: `The question ${inQuestion}` };
     for (const [index, option] of task.options.entries()) {

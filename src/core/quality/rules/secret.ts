@@ -7,8 +7,7 @@ const SHOWN = 4;
 export const secret: Rule = {
   name: "secret",
   severity: "warning",
-  *check({ task }) {
-    const text = [task.question, ...task.options].join("\n");
+  *check({ text }) {
     const [found] = findSecrets(text);
     if (!found) return;
     const opening = text.slice(found.start, Math.min(found.start + SHOWN, (found.start + found.end) / 2));
