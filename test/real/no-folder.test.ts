@@ -28,7 +28,7 @@ test("with no folder and no server, each message leads to the next step, and a t
   await ui.notification("No folder is open").getByRole("button", { name: "Choose Dataset File" }).click();
   await ui.answer(/Dataset for this window/, dataset);
   await propose();
-  await ui.button("Set Up Server").click();
+  await editor.page.getByRole("dialog").getByRole("button", { name: "Set Up Server" }).click();
   await ui.choose("Other");
   await ui.answer(/Address$/, model.url);
   await ui.choose("scripted");

@@ -1,6 +1,6 @@
 import { normaliseAddress } from "./address";
-import type { ChatModel, ModelError } from "./chat";
-import { explain } from "./explain";
+import { type ChatModel, ModelError } from "./chat";
+import { type Circumstances, explain } from "./explain";
 import { Failure, kindOf, notAnAnswer } from "./failure";
 import { connectServer, type ServerSettings } from "./openai-model";
 import { Probe, type ServerProfile } from "./probe";
@@ -29,9 +29,17 @@ export async function surveyServer(
   try {
     const { failure, hasList, ...profile } = await probe.profile(address, model, signal);
     if (failure && kindOf(failure) === "redirect") throw failure;
-    const unlisted = hasList ? undefined : explain(failure ?? notAnAnswer(), circumstances);
+    const unlisted = hasList ? undefined : whyUnlisted(failure, circumstances);
     return { ...profile, address, connection, unlisted };
   } catch (error) {
     throw error instanceof Failure ? explain(error, circumstances) : error;
   }
+}
+
+function whyUnlisted(failure: Failure | undefined, circumstances: Circumstances): ModelError {
+  // A key can be limited to chat, and only a trial tells such a key from a wrong one.
+  if (failure?.details.status === 403 && circumstances.apiKey) {
+    return new ModelError("model", `The server at ${circumstances.address} does not let your key list its models.`);
+  }
+  return explain(failure ?? notAnAnswer(), circumstances);
 }

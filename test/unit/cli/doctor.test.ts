@@ -88,6 +88,12 @@ describe("a model server", () => {
     expect(out).toContain("gives no list of models");
   });
 
+  test("a key that may chat but not list is asked for a model, not called wrong", async () => {
+    const { url } = await serve({ lookup: () => ({ status: 403 }) });
+    const result = await doctor(["--server", url], { GOLDEN_GOOSE_API_KEY: "sk-limited" });
+    expect(result).toMatchObject(oneFault(/^model: .*does not let your key list.*--model/));
+  });
+
   test("an interruption is no fault of the server's", async () => {
     const controller = new AbortController();
     const { url } = await serve({ reply: () => (controller.abort(), { hang: true }) });
