@@ -4,7 +4,9 @@ import { GooseError } from "../errors";
 import type { Task } from "../task/row";
 import { explainFileError } from "./file-errors";
 import { readLines } from "./lines";
+import { assertKnownFormat } from "./newer-format";
 import { parseBytes, type Row } from "./rows";
+import { workFolderOf } from "./folders";
 
 /** Reads a dataset several times without holding it, and makes sure that a line is still what was first read. */
 export class Snapshot {
@@ -17,6 +19,7 @@ export class Snapshot {
 
   /** The first reading: every line that is not blank. */
   async *rows(): AsyncGenerator<Row> {
+    await assertKnownFormat(workFolderOf(this.path));
     for await (const bytes of this.lines()) {
       const line = this.digests.push(digestOf(bytes));
       const parsed = parseBytes(bytes, this.path);

@@ -11,7 +11,9 @@ import type { Task } from "../task/row";
 export const SOURCE_CHANGED = "source-changed";
 
 /** Of the documents kept, in all. Rows that were merged or shuffled come back to each source many times. */
-const KEPT_CHARACTERS = 30_000_000;
+const KEPT_CHARACTERS = 10_000_000;
+/** However long they are. */
+const FEWEST_KEPT = 64;
 /** What keeping anything at all costs, in the same measure. */
 const ENTRY_CHARACTERS = 500;
 const SEQUEL_LENGTH = 1200;
@@ -68,7 +70,7 @@ export class Sources {
     const reading = readSource(this.dataset.documentPath(path)).then((read) => {
       entry.size = ENTRY_CHARACTERS + (typeof read === "string" ? 0 : read.text.length);
       this.keptSize += entry.size;
-      if (this.keptSize > KEPT_CHARACTERS) this.dropOldest(entry);
+      if (this.keptSize > KEPT_CHARACTERS) this.dropOldest();
       return read;
     });
     const entry: Entry = { reading, size: 0 };
@@ -76,10 +78,10 @@ export class Sources {
   }
 
   /** A good share at once, since finding the oldest gets slower with each one that is dropped. */
-  private dropOldest(spared: Entry): void {
+  private dropOldest(): void {
     for (const [path, entry] of this.readings) {
-      if (this.keptSize <= 0.75 * KEPT_CHARACTERS) return;
-      if (entry === spared || entry.size === 0) continue;
+      if (this.keptSize <= 0.75 * KEPT_CHARACTERS || this.readings.size <= FEWEST_KEPT) return;
+      if (entry.size === 0) continue;
       this.readings.delete(path);
       this.keptSize -= entry.size;
     }
