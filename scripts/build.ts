@@ -1,6 +1,8 @@
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { modulesOnFirstUse } from "./build/modules-on-first-use";
+import { packagesApart } from "./build/packages-apart";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -33,7 +35,7 @@ async function main(): Promise<void> {
       entryPoints: ["src/extension.ts"],
       outfile: "dist/extension.js",
       external: ["vscode"],
-      plugins: [readerInThread],
+      plugins: [readerInThread, modulesOnFirstUse, packagesApart(node, ["zod"])],
     }),
     build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
     build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
