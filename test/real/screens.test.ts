@@ -1,11 +1,8 @@
-import { copyFileSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Editor, startEditor } from "../rigs/editor";
-import { scratchFolder } from "../rigs/process";
-import { Workbench } from "../rigs/workbench";
+import { beforeAll, expect, test } from "vitest";
+import { useSitting } from "../rigs/sitting";
 import { sharedPath } from "../support/files";
-import { type ModelServer, startModelServer } from "../support/model-server";
 import { DOCUMENTS, type Script, SCRIPTS, scriptedAuthor } from "../support/samples";
 
 // Draws one task of each kind in each theme, and leaves the pictures in test-output/ to be looked at.
@@ -28,31 +25,16 @@ const WORKED_EXAMPLE: Script = {
     ],
   },
 };
-const THEMES = {
-  dark: ["Default Dark Modern", "vscode-dark"],
-  light: ["Default Light Modern", "vscode-light"],
-  contrast: ["Default High Contrast", "vscode-high-contrast"],
-};
 
-const folder = scratchFolder("screens");
-let model: ModelServer;
-let editor: Editor;
-let ui: Workbench;
-
-beforeAll(async () => {
-  cpSync(DOCUMENTS, folder, { recursive: true });
-  copyFileSync(sharedPath("corpus/science/physics-bernoulli.md"), join(folder, "physics.md"));
-  model = await startModelServer({ reply: scriptedAuthor([...Object.values(SCRIPTS), WORKED_EXAMPLE]) });
-  editor = await startEditor({ settings: { "goldenGoose.server.url": model.url } });
-  await editor.open({ folder });
-  ui = new Workbench(editor.page);
-  await ui.command("View: Toggle Primary Side Bar Visibility");
+const at = useSitting({
+  reply: scriptedAuthor([...Object.values(SCRIPTS), WORKED_EXAMPLE]),
+  prepare(folder) {
+    cpSync(DOCUMENTS, folder, { recursive: true });
+    copyFileSync(sharedPath("corpus/science/physics-bernoulli.md"), join(folder, "physics.md"));
+  },
 });
 
-afterAll(async () => {
-  await Promise.all([editor?.stop(), model?.close()]);
-  rmSync(folder, { recursive: true });
-});
+beforeAll(() => at.ui.command("View: Toggle Primary Side Bar Visibility"));
 
 test.each([
   { file: "proof.md", near: "Suppose that", domain: "maths", drawn: ".katex" },
@@ -60,6 +42,7 @@ test.each([
   { file: "search.py", near: "while low", domain: "code", drawn: ".hljs-keyword" },
   { file: "physics.md", near: "Substituting known values", domain: "science", drawn: ".katex-display" },
 ])("$file is drawn in every theme", async ({ file, near, domain, drawn }) => {
+  const { ui, folder } = at;
   const lines = readFileSync(join(folder, file), "utf8").split("\n");
   await ui.openFile(file);
   await ui.goTo(lines.findIndex((line) => line.includes(near)) + 1);
@@ -72,9 +55,8 @@ test.each([
   expect(await ui.panel.locator(".unparsed, .notice").count()).toBe(0);
   expect(await ui.panel.locator("main").textContent()).not.toMatch(/<\/?(math|div)|\$/);
 
-  for (const [name, [theme, bodyClass]] of Object.entries(THEMES)) {
-    editor.configure({ "goldenGoose.server.url": model.url, "workbench.colorTheme": theme });
-    await ui.panel.locator(`body.${bodyClass}`).waitFor();
-    await ui.screenshot(`${domain}-${name}`);
+  for (const theme of ["dark", "light", "high-contrast"] as const) {
+    await at.setTheme(theme);
+    await ui.screenshot(`${domain}-${theme}`);
   }
 });
