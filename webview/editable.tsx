@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Pressable } from "./pressable";
 import { Button, TextArea } from "./toolkit";
 
 const TYPING_PAUSE_MS = 250;
@@ -59,7 +60,7 @@ function useField(field: FieldProps, closed: (open: () => void) => VNode, startO
   const [mode, setMode] = useState<"closed" | "open" | "returning">(startOpen ? "open" : "closed");
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (mode === "returning") holder.current?.querySelector<HTMLElement>("[tabindex], vscode-button")?.focus();
+    if (mode === "returning") holder.current?.querySelector<HTMLElement>("button, vscode-button")?.focus();
   }, [mode]);
   return (
     <div class={mode === "open" ? "field open" : "field"} ref={holder}>
@@ -79,39 +80,30 @@ export function Editable({
   ...field
 }: FieldProps & { children: ComponentChildren; startOpen?: boolean }): VNode {
   const closed = (open: () => void): VNode => (
-    <div
-      class="editable"
-      role="button"
-      tabIndex={0}
-      title={`Edit ${field.label}`}
-      // Dragging to copy some of the text is not a wish to edit it.
-      onClick={() => getSelection()?.type !== "Range" && open()}
-      onKeyDown={(event) => {
-        if ((event.key !== "Enter" && event.key !== " ") || event.ctrlKey || event.metaKey) return;
-        event.preventDefault();
-        open();
-      }}
-    >
+    <Pressable class="editable" label={`Edit ${field.label}`} title={`Edit ${field.label}`} onPress={open}>
       {field.text.trim() ? children : <span class="hint">{field.placeholder ?? "Empty"}</span>}
-    </div>
+    </Pressable>
   );
   return useField(field, closed, startOpen);
 }
 
 /** A button that opens an empty field. */
 export function AddText({
-  label,
+  text,
+  label = text,
   placeholder,
   onAdd,
 }: {
-  label: string;
+  text: string;
+  /** Its full name, where the text alone is the same on many buttons. */
+  label?: string;
   placeholder?: string;
   onAdd: (text: string) => void;
 }): VNode {
-  const field = { label, placeholder, text: "", onChange: (text: string) => text.trim() && onAdd(text) };
+  const field = { label, placeholder, text: "", onChange: (typed: string) => typed.trim() && onAdd(typed) };
   return useField(field, (open) => (
-    <Button kind="quiet" onClick={open}>
-      {label}
+    <Button kind="quiet" label={label} onClick={open}>
+      {text}
     </Button>
   ));
 }

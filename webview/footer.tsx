@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { isError } from "../src/core/task/finding";
+import { placeOf } from "../src/core/task/place";
 import { plural } from "../src/core/task/text";
 import type { PanelState } from "../src/protocol";
 import type { Act } from "./host";
@@ -23,7 +24,7 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
   const { draft, findings, canUndo } = state;
   const hasOptions = draft.choices.length > 1;
   return (
-    <div class="actions">
+    <>
       <Button
         kind="primary"
         disabled={!canAccept(state)}
@@ -63,31 +64,51 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
           </Button>
         )}
       </span>
-    </div>
+    </>
   );
 }
 
-function Decided({ state: { status, datasetName, taskCount }, act }: Props): VNode {
-  const isAccepted = status === "accepted";
+function Decided({ state, act }: Props): VNode {
   return (
-    <div class="actions">
-      <span class={isAccepted ? "outcome accepted" : "outcome"} role="status">
-        {isAccepted ? `✓ Accepted. ${datasetName} has ${plural(taskCount, "task")}.` : "Discarded."}
-      </span>
+    <>
       <Button title={`${COMMAND}Z`} onClick={() => act({ type: "undo" })}>
         Undo
       </Button>
-      {isAccepted && <Button onClick={() => act({ type: "openDataset" })}>Open dataset</Button>}
-    </div>
+      {state.status === "accepted" && <Button onClick={() => act({ type: "openDataset" })}>Open dataset</Button>}
+    </>
   );
+}
+
+function Waiting({ act }: Props): VNode {
+  return (
+    <>
+      <ProgressRing />
+      <Button title="Escape" onClick={() => act({ type: "cancel" })}>
+        Cancel
+      </Button>
+    </>
+  );
+}
+
+/** The last is for a screen reader alone, in place of a glance at the task. */
+function statusOf({ busy, status, datasetName, taskCount, draft, findings }: PanelState): string {
+  if (busy) return `${busy}…`;
+  if (status === "accepted") return `✓ Accepted. ${datasetName} has ${plural(taskCount, "task")}.`;
+  if (status === "discarded") return "Discarded.";
+  if (!draft.span) return "";
+  const origin = draft.source.path ? draft.source.path + placeOf(draft.source) : "a task";
+  const errors = findings.filter(isError).length;
+  const counts = `${plural(errors, "error")} and ${plural(findings.length - errors, "warning")}`;
+  return `Ready: ${origin}, with ${plural(draft.choices.length, "option")}, ${counts}.`;
 }
 
 /** Always in view: what is happening, what went wrong, and what can be decided. */
 export function Footer(props: Props): VNode {
   const { state, act } = props;
   const { notice, busy } = state;
+  const Actions = busy ? Waiting : state.status === "open" ? Decisions : Decided;
   return (
-    <footer>
+    <footer tabIndex={-1}>
       {notice && (
         <div class={`notice ${notice.severity}`} role="alert">
           <span>{notice.text}</span>
@@ -97,24 +118,19 @@ export function Footer(props: Props): VNode {
       {state.draftsLeft !== undefined && (
         <div class="hint keys">
           {state.draftsLeft > 0 ? `${plural(state.draftsLeft, "draft")} left.` : "No more drafts for now."}
-          <kbd>A</kbd> accept <kbd>R</kbd> reject <kbd>E</kbd> edit <kbd>S</kbd> skip <kbd>U</kbd> undo
+          {["Accept", "Reject", "Edit", "Skip", "Undo"].map((action) => (
+            <span>
+              <kbd>{action.charAt(0)}</kbd> {action.toLowerCase()}
+            </span>
+          ))}
         </div>
       )}
-      {busy ? (
-        <div class="actions">
-          <Button title="Escape" onClick={() => act({ type: "cancel" })}>
-            Cancel
-          </Button>
-          <ProgressRing />
-          <span class="outcome" role="status">
-            {busy}…
-          </span>
-        </div>
-      ) : state.status === "open" ? (
-        <Decisions {...props} />
-      ) : (
-        <Decided {...props} />
-      )}
+      <div class="actions">
+        <span class={Actions === Decisions ? "unseen" : `outcome ${state.status}`} role="status">
+          {statusOf(state)}
+        </span>
+        <Actions {...props} />
+      </div>
     </footer>
   );
 }

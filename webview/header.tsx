@@ -20,6 +20,7 @@ export function Header({
   const { path, section } = draft.source;
   return (
     <header>
+      <h1 class="unseen">Golden Goose task</h1>
       <div class="origin">
         {bookmark.documentUri ? (
           <Button

@@ -14,8 +14,8 @@ export function listen(onState: (state: PanelState) => void): void {
   window.addEventListener("message", ({ data }) => {
     const message = toPanelSchema.safeParse(data).data;
     if (!message) return;
-    editor.setState(message.state.bookmark);
     onState(message.state);
+    editor.setState(message.state.bookmark);
   });
   editor.postMessage({ type: "ready" });
 }

@@ -4,8 +4,12 @@ import "./panel.css";
 import "./rich-text/rich-text.css";
 import { render } from "preact";
 import { actOn, listen } from "./host";
+import { keepFocus } from "./keep-focus";
 import { Panel } from "./panel";
+import { keepScrollersReachable } from "./rich-text/scrollers";
 
 const root = document.body.appendChild(document.createElement("div"));
+keepFocus(root);
+keepScrollersReachable(root);
 
-listen((state) => render(<Panel key={state.draft.id} state={state} act={actOn(state.draft.id)} />, root));
+listen((state) => render(<Panel state={state} act={actOn(state.draft.id)} />, root));

@@ -27,7 +27,12 @@ function OptionList({ draft, findings, act }: Props): VNode {
         <li key={option} class={isRight(choice) ? "row right" : "row"}>
           <span class="tag letter">
             {letterOf(option)}
-            {isRight(choice) && <span aria-label="the right answer"> ✓</span>}
+            {isRight(choice) && (
+              <span role="img" aria-label="the right answer">
+                {" "}
+                ✓
+              </span>
+            )}
           </span>
           <div class="field">
             <Editable
@@ -93,7 +98,7 @@ export function Options(props: Props & { hasDocument: boolean }): VNode {
   const { draft, act, hasDocument } = props;
   const count = draft.choices.length;
   return (
-    <section aria-labelledby="options">
+    <section aria-labelledby="options" tabIndex={-1}>
       <div class="heading">
         <h2 id="options">{draft.span && isFreeForm(draft) ? "Options" : "Hidden span"}</h2>
         {hasDocument && (

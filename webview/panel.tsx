@@ -11,6 +11,7 @@ import { Options } from "./options";
 import { Question } from "./question";
 import { Results } from "./results";
 import { MacrosContext } from "./rich-text/formula";
+import { Locked } from "./toolkit";
 import { TryIt } from "./try-it";
 
 const REVIEW_KEYS: Partial<Record<string, "accept" | "discard" | "skip" | "undo">> = {
@@ -22,8 +23,9 @@ const REVIEW_KEYS: Partial<Record<string, "accept" | "discard" | "skip" | "undo"
 
 export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
   const { draft, findings, busy } = state;
-  const [chosenView, setView] = useState<View>("edit");
-  const view = draft.choices.length > 1 ? chosenView : "edit";
+  const [chosen, choose] = useState<{ view: View; draftId: string }>();
+  const view = draft.choices.length > 1 && chosen?.draftId === draft.id ? chosen.view : "edit";
+  const setView = (wanted: View): void => choose({ view: wanted, draftId: draft.id });
   const toggle = (wanted: View): void => setView(view === wanted ? "edit" : wanted);
   const locked = busy !== undefined || state.status !== "open";
 
@@ -32,7 +34,7 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
     const isBelowFold =
       (document.querySelector(".pivot, .options")?.getBoundingClientRect().top ?? 0) > innerHeight / 2;
     if (state.draftsLeft !== undefined && isBelowFold) document.querySelector(".passage .gap")?.scrollIntoView();
-  }, []);
+  }, [draft.id]);
 
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
@@ -41,15 +43,16 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
       const letter = (/^[a-z]$/i.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
       const decision = state.draftsLeft === undefined ? undefined : REVIEW_KEYS[letter];
       const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area");
+      // Enter that is held down, on Accept or with Ctrl, must not decide on drafts unseen. Nor must a letter.
+      if (event.repeat && event.key === "Enter" && !isTyping) return event.preventDefault();
       // A field reports its text on this same key press, so the editor checks the task again.
       if (command && event.key === "Enter" && (isTyping || canAccept(state))) act({ type: "accept" });
       else if (isTyping || event.altKey || event.shiftKey) return;
       else if (command && letter === "z") act({ type: "undo" });
       else if (command) return;
-      // A key that is held down must not decide on drafts unseen.
       else if (event.repeat) return;
       else if (decision) act({ type: decision });
-      else if (letter === "e") document.querySelector<HTMLElement>(".row:not(.right) .editable")?.click();
+      else if (letter === "e") document.querySelector<HTMLElement>(".row:not(.right) .editable > button")?.click();
       else if (letter === "t") toggle("try");
       else if (letter === "p") toggle("prompt");
       else if (event.key === "Escape" && busy) act({ type: "cancel" });
@@ -66,11 +69,11 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
     <MacrosContext.Provider value={draft.macros}>
       <div class={`panel ${state.status}`} data-draft={draft.id}>
         <Header state={state} act={act} locked={locked} />
-        <main aria-busy={busy !== undefined}>
+        <main key={draft.id} aria-label="The task" aria-busy={busy !== undefined} tabIndex={0}>
           {view === "try" && <TryIt key={JSON.stringify(draft.choices)} draft={draft} />}
           {view === "prompt" && <pre class="prompt">{studentPrompt(toTask(draft))}</pre>}
           {view === "edit" && (
-            <div inert={locked}>
+            <Locked.Provider value={locked}>
               <Question draft={draft} act={act} />
               <Findings act={act} findings={findings.filter((finding) => !finding.options)} />
               {(draft.span ?? !busy) && (
@@ -87,7 +90,7 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
                   Proposed by {draft.model} with the {draft.recipe} recipe.
                 </p>
               )}
-            </div>
+            </Locked.Provider>
           )}
         </main>
         <Footer state={state} act={act} view={view} toggle={toggle} />

@@ -71,14 +71,17 @@ export function RowActions({
 /** Adds wrong phrases to a pivot, or wrong options to a free-form task. */
 export function AddWrong({ draft, index, act }: Omit<PivotProps, "pivot">): VNode {
   const noun = isFreeForm(draft) ? "option" : "phrase";
+  const where = isFreeForm(draft) ? "" : ` for pivot ${index + 1}`;
   return (
     <>
       <AddText
-        label={`Add a wrong ${noun}`}
+        text={`Add a wrong ${noun}`}
+        label={`Add a wrong ${noun}${where}`}
         onAdd={(text) => act({ type: "edit", edit: { kind: "addPhrases", pivot: index, texts: [text] } })}
       />
       <Button
         kind="quiet"
+        label={`Suggest more${where}`}
         title={`Ask the model for more wrong ${noun}s`}
         onClick={() => act({ type: "suggest", pivot: index })}
       >
@@ -95,7 +98,7 @@ export function PivotCard(props: PivotProps): VNode {
     (a, b) => Number(isInUse(draft, index, b)) - Number(isInUse(draft, index, a)),
   );
   return (
-    <div class={`pivot pivot-${index + 1}`} role="group" aria-label={`Pivot ${index + 1}`}>
+    <div class={`pivot pivot-${index + 1}`} role="group" aria-label={`Pivot ${index + 1}`} tabIndex={-1}>
       <ul>
         <li class="row right">
           <span class="tag">Right</span>

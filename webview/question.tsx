@@ -19,12 +19,12 @@ export function Context({ draft }: { draft: Draft }): VNode {
 export function Question({ draft, act }: { draft: Draft; act: Act }): VNode {
   const setContext = (text: string): void => act({ type: "edit", edit: { kind: "setContext", text } });
   return (
-    <section aria-labelledby="question">
+    <section aria-labelledby="question" tabIndex={-1}>
       <div class="heading">
         <h2 id="question">Question</h2>
         {!draft.context && (
           <AddText
-            label="Add context"
+            text="Add context"
             placeholder="What else the student needs: a title, the givens, the parties"
             onAdd={setContext}
           />

@@ -51,7 +51,7 @@ export function Results({ state: { draft, results }, act }: { state: PanelState;
     </Button>
   );
   return (
-    <section aria-labelledby="checks">
+    <section aria-labelledby="checks" tabIndex={-1}>
       <div class="heading">
         <h2 id="checks">Checks</h2>
         {button("judge", "Judge", "Ask a model whether any wrong answer is also right, or nonsense")}
@@ -66,9 +66,11 @@ export function Results({ state: { draft, results }, act }: { state: PanelState;
             : "No model has checked that the wrong answers are really wrong."}
         </p>
       )}
-      {results?.remarks.map((remark) => (
-        <p class="remark">{remark}</p>
-      ))}
+      <div aria-live="polite">
+        {results?.remarks.map((remark) => (
+          <p class="remark">{remark}</p>
+        ))}
+      </div>
       {results?.outcomes.map((outcome) => (
         <Pick key={outcome.outcome} draft={draft} outcome={outcome} total={total} />
       ))}

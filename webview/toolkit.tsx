@@ -1,4 +1,6 @@
+import "./toolkit.css";
 import {
+  type Button as ButtonElement,
   provideVSCodeDesignSystem,
   type TextArea as TextAreaElement,
   vsCodeBadge,
@@ -6,13 +8,16 @@ import {
   vsCodeProgressRing,
   vsCodeTextArea,
 } from "@vscode/webview-ui-toolkit";
-import { type ComponentChildren, h, type VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, createContext, h, type VNode } from "preact";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 
 // The toolkit is retired, so this is the only file that knows of it.
 provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeProgressRing(), vsCodeTextArea());
 
 const element = (tag: string, props: object, children?: ComponentChildren): VNode => h<object>(tag, props, children);
+
+/** Disables every control inside, and leaves the text to be read and copied. */
+export const Locked = createContext(false);
 
 interface ButtonProps {
   children: ComponentChildren;
@@ -25,16 +30,16 @@ interface ButtonProps {
   label?: string;
 }
 
-export function Button({ children, kind = "secondary", label, disabled = false, onClick, title }: ButtonProps): VNode {
-  const appearance = kind === "quiet" ? "icon" : kind;
-  const props = {
-    appearance,
-    class: kind,
-    disabled,
-    title,
-    "aria-label": label,
-    onClick: disabled ? undefined : onClick,
-  };
+export function Button({ children, kind = "secondary", label, onClick, title, ...rest }: ButtonProps): VNode {
+  const disabled = useContext(Locked) || (rest.disabled ?? false);
+  const ref = useRef<ButtonElement>(null);
+  // The element that has the role, and so needs the name, is the one inside.
+  useLayoutEffect(() => {
+    if (label) ref.current?.control.setAttribute("aria-label", label);
+  }, [label]);
+  // Not its "icon" appearance, which names every such button "Icon Button".
+  const appearance = kind === "quiet" ? "secondary" : kind;
+  const props = { ref, appearance, class: kind, disabled, title, onClick: disabled ? undefined : onClick };
   return element("vscode-button", props, children);
 }
 

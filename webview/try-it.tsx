@@ -4,6 +4,7 @@ import { isRight } from "../src/core/task/compose";
 import type { Draft } from "../src/core/task/draft";
 import { letterOf } from "../src/core/task/row";
 import { OptionText } from "./fragment";
+import { Pressable } from "./pressable";
 import { Context, MaskedPassage } from "./question";
 
 /** The task as a student meets it, with the answer hidden until one is picked. */
@@ -30,19 +31,22 @@ export function TryIt({ draft }: { draft: Draft }): VNode {
             : `Not ${letterOf(picked)}: the answer is ${letterOf(right)}.`}
       </p>
       {draft.choices.map((choice, option) => (
-        <button
-          class={`row pick ${verdictOn(option)}`}
-          aria-pressed={picked === option}
-          onClick={() => pick(picked ?? option)}
+        <Pressable
+          class={`pick ${verdictOn(option)}`}
+          label={`Option ${letterOf(option)}`}
+          pressed={picked === option}
+          onPress={() => pick(picked ?? option)}
         >
-          <span class="tag letter">
-            {letterOf(option)}
-            {{ right: " ✓", wrong: " ✗" }[verdictOn(option)]}
-          </span>
-          <div class="fixed">
-            <OptionText draft={draft} choice={choice} />
+          <div class="row">
+            <span class="tag letter">
+              {letterOf(option)}
+              {{ right: " ✓", wrong: " ✗" }[verdictOn(option)]}
+            </span>
+            <div class="fixed">
+              <OptionText draft={draft} choice={choice} />
+            </div>
           </div>
-        </button>
+        </Pressable>
       ))}
     </section>
   );

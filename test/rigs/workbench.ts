@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 import { REPOSITORY } from "./editor";
+import { waitFor } from "./process";
 
 /** The editor as a user drives it. */
 export class Workbench {
@@ -98,6 +99,17 @@ export class Workbench {
   async fillField(text: string): Promise<void> {
     await this.panel.locator("vscode-text-area textarea").fill(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Changes the window's width until the webview has this one. */
+  async resizePanel(width: number): Promise<void> {
+    const groups = await this.page.locator(".editor-group-container").count();
+    const current = () => this.panel.locator("body").evaluate(() => innerWidth);
+    for (let before = await current(); Math.abs(before - width) > 1; before = await current()) {
+      const size = this.page.viewportSize()!;
+      await this.page.setViewportSize({ ...size, width: size.width - groups * (before - width) });
+      await waitFor("the webview to change its width", async () => (await current()) !== before, 10_000);
+    }
   }
 
   async screenshot(name: string, options = {}): Promise<void> {
