@@ -4,6 +4,7 @@ import type { Dataset } from "../../core/dataset/dataset";
 import { checkTask } from "../../core/quality/check-task";
 import { type Draft, isFreeForm, pivotRange, toTask } from "../../core/task/draft";
 import { applyEdit, type Edit } from "../../core/task/edits";
+import type { Finding } from "../../core/task/finding";
 import { mapDraftText } from "../../core/task/map-text";
 import type { Range } from "../../core/task/range";
 import { easier } from "../../core/workflows/propose";
@@ -29,6 +30,7 @@ export class DraftSession {
   private readonly history: DraftHistory;
   private readonly assistant: DraftAssistant;
   private results: PanelState["results"];
+  private checked?: { draft: Draft; findings: Finding[] };
   private undoDecision?: Undo;
   private taskCount = 0;
   private queue: Promise<void>;
@@ -63,7 +65,7 @@ export class DraftSession {
       bookmark: { datasetPath: dataset.path, draftId: draft.id, documentUri: this.source.uri?.toString() },
       draft,
       status,
-      findings: draft.span ? checkTask(toTask(draft)) : [],
+      findings: this.findings,
       results,
       busy: this.assistant.request?.label,
       notice: notice && { ...notice, remedy: notice.remedy?.label },
@@ -104,6 +106,12 @@ export class DraftSession {
 
   async edit(edit: Edit): Promise<void> {
     await this.save(applyEdit(this.draft, edit, await this.dataset.tally()), edit);
+  }
+
+  private get findings(): Finding[] {
+    const { draft } = this;
+    if (this.checked?.draft !== draft) this.checked = { draft, findings: draft.span ? checkTask(toTask(draft)) : [] };
+    return this.checked.findings;
   }
 
   private takeNotice(): Remedy | undefined {

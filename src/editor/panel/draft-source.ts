@@ -67,8 +67,13 @@ export class DraftSource {
       );
     });
     const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-    const viewColumn = shown?.viewColumn ?? columnBesidePanel();
-    const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: true });
+    const editor =
+      shown ??
+      (await vscode.window.showTextDocument(document, {
+        viewColumn: columnBesidePanel(),
+        preserveFocus: true,
+        preview: true,
+      }));
     const range = this.anchor(draft)?.toDocument();
     if (range) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }

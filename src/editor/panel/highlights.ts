@@ -28,13 +28,21 @@ export class Highlights implements vscode.Disposable {
     borderStyle: "solid",
     borderWidth: "0 0 2px 0",
   });
+  private readonly shown = new WeakMap<vscode.TextEditor, string>();
 
   show(target: Highlighted | undefined): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const here = editor.document === target?.document ? target : undefined;
-      editor.setDecorations(this.passage, here ? [here.anchor.toDocument()] : []);
-      editor.setDecorations(this.span, here?.span ? [here.anchor.toDocument(here.span)] : []);
-      editor.setDecorations(this.pivot, here?.pivots.map((pivot) => here.anchor.toDocument(pivot)) ?? []);
+      const passage = here ? [here.anchor.toDocument()] : [];
+      const span = here?.span ? [here.anchor.toDocument(here.span)] : [];
+      const pivots = here?.pivots.map((pivot) => here.anchor.toDocument(pivot)) ?? [];
+      // An edit moves what is drawn, so the same ranges in a new version are drawn again.
+      const stamp = JSON.stringify([here?.document.version, passage, span, pivots]);
+      if (this.shown.get(editor) === stamp) continue;
+      this.shown.set(editor, stamp);
+      editor.setDecorations(this.passage, passage);
+      editor.setDecorations(this.span, span);
+      editor.setDecorations(this.pivot, pivots);
     }
   }
 

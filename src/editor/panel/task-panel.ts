@@ -19,6 +19,8 @@ export class TaskPanel implements vscode.Disposable {
   private session?: DraftSession;
   private review?: ReviewQueue;
   private moving: Promise<unknown> = Promise.resolve();
+  private lastSent?: string;
+  private isDraftOpen?: boolean;
   private readonly highlights = new Highlights();
   private readonly owned: vscode.Disposable;
 
@@ -34,10 +36,8 @@ export class TaskPanel implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document === this.session?.source.document) refresh.request();
       }),
-      // A review moves on when its draft is decided, or, having run dry, when a batch adds another.
-      services.datasets.onDidChange(
-        () => void this.move(this.session, (review, session) => session.status !== "open" && review.next(session)),
-      ),
+      // A review that has run dry goes on when a batch adds another draft.
+      services.datasets.onDidChange(() => void this.moveOn()),
     );
   }
 
@@ -90,6 +90,10 @@ export class TaskPanel implements vscode.Disposable {
     return next;
   }
 
+  private moveOn(): Promise<void> {
+    return this.move(this.session, (review, session) => session.status !== "open" && review.next(session));
+  }
+
   /** One step of a review at a time, and only from the draft that is still on show. */
   private async move(
     from: DraftSession | undefined,
@@ -114,7 +118,9 @@ export class TaskPanel implements vscode.Disposable {
   private follow(session: DraftSession): void {
     if (this.session) this.session.onChange = undefined;
     this.session = session;
-    session.onChange = () => this.refresh();
+    // In a review the next draft is the answer to a decision, and drawing the decided one first would only delay it.
+    session.onChange = () =>
+      this.review && session.status !== "open" ? void this.moveOn().then(() => this.refresh()) : this.refresh();
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -130,18 +136,30 @@ export class TaskPanel implements vscode.Disposable {
   private receive(raw: unknown): void {
     const { data: message, error } = fromPanelSchema.safeParse(raw);
     if (!message) this.services.log.error(`The panel sent a message that makes no sense: ${error.message}`);
-    else if (message.type === "ready") this.refresh();
+    else if (message.type === "ready") this.greet();
     else if (message.draftId === this.session?.draft.id) void this.act(message.action);
   }
 
+  private greet(): void {
+    this.lastSent = undefined;
+    this.refresh();
+  }
+
+  /** Each message costs the editor's window time, so what it already knows is not sent again. */
   private refresh(): void {
     const session = this.panel && this.session;
+    const state = session && this.state;
+    const json = JSON.stringify(state);
+    if (state && json !== this.lastSent)
+      void this.panel?.webview.postMessage({ type: "state", state } satisfies ToPanel);
+    this.lastSent = json;
+
     const marked = session?.marked;
     const [document, anchor] = [session?.source.document, session?.source.anchor(session.draft)];
     this.highlights.show(marked && document && anchor && { document, anchor, ...marked });
-    void vscode.commands.executeCommand("setContext", "goldenGoose.draftOpen", marked !== undefined);
-    const state = session && this.state;
-    if (state) void this.panel?.webview.postMessage({ type: "state", state } satisfies ToPanel);
+    if (this.isDraftOpen === (marked !== undefined)) return;
+    this.isDraftOpen = marked !== undefined;
+    void vscode.commands.executeCommand("setContext", "goldenGoose.draftOpen", this.isDraftOpen);
   }
 
   private async restore(panel: vscode.WebviewPanel, saved: unknown): Promise<void> {
