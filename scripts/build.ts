@@ -48,6 +48,7 @@ async function main(): Promise<void> {
     }),
     build({
       ...shared,
+      keepNames: false,
       entryPoints: { task: "webview/main.tsx", run: "webview/run/main.tsx" },
       outdir: "dist/webview",
       target: "chrome128",

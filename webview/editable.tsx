@@ -60,7 +60,7 @@ function useField(field: FieldProps, closed: (open: () => void) => VNode, startO
   const [mode, setMode] = useState<"closed" | "open" | "returning">(startOpen ? "open" : "closed");
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (mode === "returning") holder.current?.querySelector<HTMLElement>("button, vscode-button")?.focus();
+    if (mode === "returning") holder.current?.querySelector<HTMLElement>("button")?.focus();
   }, [mode]);
   return (
     <div class={mode === "open" ? "field open" : "field"} ref={holder}>

@@ -1,6 +1,5 @@
 import "./toolkit.css";
 import {
-  type Button as ButtonElement,
   provideVSCodeDesignSystem,
   type TextArea as TextAreaElement,
   vsCodeBadge,
@@ -32,15 +31,10 @@ interface ButtonProps {
 
 export function Button({ children, kind = "secondary", label, onClick, title, ...rest }: ButtonProps): VNode {
   const disabled = useContext(Locked) || (rest.disabled ?? false);
-  const ref = useRef<ButtonElement>(null);
-  // The element that has the role, and so needs the name, is the one inside.
-  useLayoutEffect(() => {
-    if (label) ref.current?.control.setAttribute("aria-label", label);
-  }, [label]);
-  // Not its "icon" appearance, which names every such button "Icon Button".
-  const appearance = kind === "quiet" ? "secondary" : kind;
-  const props = { ref, appearance, class: kind, disabled, title, onClick: disabled ? undefined : onClick };
-  return element("vscode-button", props, children);
+  const props = { class: kind, disabled, title, "aria-label": label, onClick: disabled ? undefined : onClick };
+  // The toolkit names its own flat buttons "Icon Button", and takes too long to make the dozens that a task has.
+  if (kind === "quiet") return element("button", props, children);
+  return element("vscode-button", { ...props, appearance: kind }, children);
 }
 
 export const Badge = ({ children }: { children: ComponentChildren }): VNode => element("vscode-badge", {}, children);

@@ -12,7 +12,7 @@ export class Workbench {
   }
 
   button(text: string): Locator {
-    return this.panel.locator("vscode-button").filter({ hasText: new RegExp(`^\\s*${text}\\s*$`) });
+    return this.panel.locator("vscode-button, button.quiet").filter({ hasText: new RegExp(`^\\s*${text}\\s*$`) });
   }
 
   notification(text: string | RegExp): Locator {

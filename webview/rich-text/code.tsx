@@ -4,7 +4,15 @@ import type { ComponentChildren, VNode } from "preact";
 import { cut, type Range } from "../../src/core/task/range";
 import { type Mark, splitByMarks } from "./marks";
 
-const highlighter = createLowlight(common);
+const highlighter = createLowlight();
+let hasGrammars = false;
+
+/** Setting up the grammars takes a while, and most tasks have no code. */
+function highlight(code: string, language: string): RootContent[] {
+  if (!hasGrammars) highlighter.register(common);
+  hasGrammars = true;
+  return highlighter.registered(language) ? highlighter.highlight(language, code).children : [];
+}
 
 interface CodeProps {
   text: string;
@@ -17,7 +25,7 @@ interface CodeProps {
 
 export function Code({ text, range, marks, language, block }: CodeProps): VNode {
   const code = cut(text, range);
-  const tree = language && highlighter.registered(language) ? highlighter.highlight(language, code).children : [];
+  const tree = language ? highlight(code, language) : [];
   let position = range.start;
   const colours = tokensOf(tree).map(({ length, kind }) => ({ start: position, end: (position += length), kind }));
   const coloured = (part: Range): ComponentChildren =>

@@ -42,7 +42,7 @@ export function Accuracy({ comparison, awaited }: { comparison: Comparison; awai
         {row("Before", before)}
         {row("After", after)}
         <tr>
-          <th scope="row">{chance && "Chance"}</th>
+          {chance ? <th scope="row">Chance</th> : <td />}
           <td class="figure">{chance && percent(chance)}</td>
           <td class="scale">
             <svg aria-hidden="true">
