@@ -44,7 +44,7 @@ export function RunPage({ report, logTail, outOfTouch, act }: Props): VNode {
           {comparisons.map((comparison) => (
             <Accuracy key={comparison.title} comparison={comparison} awaited={active} />
           ))}
-          <p class="caption">
+          <p class="caption legend">
             The dot is the score. The bar is its 95% interval: where the score could lie on other questions of this
             kind.
           </p>
