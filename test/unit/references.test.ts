@@ -65,6 +65,12 @@ describe("the JSON Schema of a row", () => {
     expect([...rows, measured(numberedTask(1), { right: 16 })].flatMap(faults)).toEqual([]);
   });
 
+  test("accepts the version 1 dataset that every release must open", () => {
+    const rows = readJsonLines("test/fixtures/version-1/tasks.goose.jsonl");
+    expect(rows.length).toBeGreaterThan(0);
+    expect(rows.flatMap(faults)).toEqual([]);
+  });
+
   test("refuses a row that lacks a field or has one of the wrong kind", () => {
     expect(faults({ ...plain, answer: undefined })).toEqual(["answer"]);
     expect(faults({ ...plain, options: "four" })).toEqual(["options"]);

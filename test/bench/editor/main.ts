@@ -92,7 +92,6 @@ async function timeProposals(editor: Editor, ui: Workbench, stopwatch: Stopwatch
     replies.length = 0;
     const { key = NaN, span = NaN, passage = NaN, options = NaN } = await stopwatch.press("Control+Alt+g");
     const modelTime = replies.reduce((sum, { start, end }) => sum + end - start, 0);
-    if (process.env.TRACE) console.error(file, [replies[0].start - key, options - replies.at(-1)!.end].map(Math.round));
     await ui.button("Discard").click();
     return { beyond: options - key - modelTime, lead: replies.at(-1)!.end - span, passage: passage - key, modelTime };
   }
