@@ -33,8 +33,8 @@ export class Column {
   }
 
   /** Makes these the values of a new column, without copying them. */
-  adopt(values: Float64Array): this {
-    [this.cells, this.length] = [values, values.length];
+  adopt(values: Float64Array, length = values.length): this {
+    [this.cells, this.length] = [values, length];
     return this;
   }
 }

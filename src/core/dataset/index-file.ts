@@ -1,7 +1,6 @@
-import { open, rename, rm, writeFile } from "node:fs/promises";
+import { type FileHandle, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { parseJson } from "../json";
 import { makeCacheFolder } from "./folders";
 import type { LineIndex } from "./line-index";
 import { asidePath, removeAsides } from "./replace";
@@ -25,20 +24,15 @@ const layoutOf = (index: LineIndex): string => `${LAYOUT} ${index.columns.length
 export async function saveIndex(path: string, index: LineIndex, origin: string): Promise<void> {
   const header: Header = { layout: layoutOf(index), origin, lineCount: index.lineCount, facts: index.facts };
   const json = Buffer.from(JSON.stringify(header));
-  const headerBytes = CELL_BYTES * Math.ceil(json.length / CELL_BYTES);
-  const head = Buffer.alloc(OPENING_BYTES + headerBytes, " ");
-  json.copy(head, OPENING_BYTES);
-  head.writeUInt32LE(headerBytes, 4);
+  const opening = Buffer.alloc(OPENING_BYTES);
+  opening.writeUInt32LE(json.length, 4);
   const columns = index.columns.map(({ values }) => Buffer.from(values.buffer, values.byteOffset, values.byteLength));
-  head.writeUInt32LE(
-    columns.reduce((sum, column) => crc32(column, sum), crc32(head.subarray(4))),
-    0,
-  );
+  opening.writeUInt32LE(checksumOf([opening.subarray(4), json, ...columns]), 0);
   const aside = asidePath(path);
   try {
     makeCacheFolder(dirname(path));
     await removeAsides(path);
-    await writeFile(aside, [head, ...columns]);
+    await writeFile(aside, [opening, json, ...columns]);
     await rename(aside, path);
   } catch {
     await rm(aside, { force: true }).catch(() => undefined);
@@ -47,24 +41,30 @@ export async function saveIndex(path: string, index: LineIndex, origin: string):
 
 /** Fills an empty index, if the saved one is whole and began from the same state of the file. */
 export async function loadIndex(path: string, index: LineIndex, origin: string): Promise<void> {
-  const bytes = await readWhole(path).catch(() => undefined);
-  if (!bytes || bytes.length < OPENING_BYTES || bytes.readUInt32LE(0) !== crc32(bytes.subarray(4))) return;
-  const start = OPENING_BYTES + bytes.readUInt32LE(4);
-  const header = parseJson(bytes.toString("utf8", OPENING_BYTES, start)) as Header | undefined;
-  if (header?.layout !== layoutOf(index) || header.origin !== origin) return;
-  const { lineCount, facts } = header;
-  index.facts = facts;
-  index.columns.forEach((column, at) =>
-    column.adopt(new Float64Array(bytes.buffer, bytes.byteOffset + start + at * lineCount * CELL_BYTES, lineCount)),
-  );
-}
-
-/** In one read, where `readFile` would make a trip to another thread for every half megabyte. */
-async function readWhole(path: string): Promise<Buffer> {
-  const file = await open(path);
+  const file = await open(path).catch(() => undefined);
   try {
-    return (await file.read(Buffer.alloc((await file.stat()).size))).buffer;
+    if (file) await readInto(index, file, origin);
+  } catch {
+    // It is made again from the lines.
   } finally {
-    await file.close();
+    await file?.close();
   }
 }
+
+async function readInto(index: LineIndex, file: FileHandle, origin: string): Promise<void> {
+  const { size } = await file.stat();
+  const { buffer: opening } = await file.read(Buffer.alloc(OPENING_BYTES));
+  const { buffer: json } = await file.read(Buffer.alloc(Math.min(size, opening.readUInt32LE(4))));
+  const { lineCount, facts, ...header } = JSON.parse(json.toString()) as Header;
+  const isWhole = size === OPENING_BYTES + json.length + index.columns.length * lineCount * CELL_BYTES;
+  if (!isWhole || header.layout !== layoutOf(index) || header.origin !== origin) return;
+  // With room to grow, or the first new line would have every column copied.
+  const cells = index.columns.map(() => new Float64Array(Math.ceil(1.25 * lineCount)));
+  const columns = cells.map(({ buffer }) => Buffer.from(buffer, 0, lineCount * CELL_BYTES));
+  await file.readv(columns);
+  if (checksumOf([opening.subarray(4), json, ...columns]) !== opening.readUInt32LE(0)) return;
+  index.facts = facts;
+  cells.forEach((values, at) => index.columns[at]?.adopt(values, lineCount));
+}
+
+const checksumOf = (parts: readonly Buffer[]): number => parts.reduce((sum, part) => crc32(part, sum), 0);
