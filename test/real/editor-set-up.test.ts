@@ -6,9 +6,9 @@ import { eventually, useSitting } from "../rigs/sitting";
 import { startTlsProxy } from "../rigs/tls-proxy";
 import { enableWorkspaceTrust } from "../rigs/workspace-trust";
 import { startForwardProxy } from "../support/forward-proxy";
-import { type ModelServer, type Reply, startModelServer } from "../support/model-server";
+import { type ModelServer, type ModelServerOptions, type Reply, startModelServer } from "../support/model-server";
 import { startRayServer } from "../support/ray-server";
-import { DOCUMENTS, promptOf, scriptedAuthor, SCRIPTS } from "../support/samples";
+import { casebook, DOCUMENTS, promptOf, scriptedAuthor, SCRIPTS } from "../support/samples";
 import { TRIAL_SCRIPT } from "../support/trial";
 
 const KEY = "sk-right";
@@ -154,6 +154,7 @@ describe("the status item", () => {
     await ui.notification("did not accept your key").getByRole("button", { name: "Set API Key" }).waitFor();
     await ui.screenshot("status-key");
     expect(heard(model)).toBe(before);
+    await ui.command("Notifications: Clear All Notifications");
     refusal = undefined;
     await propose();
     await eventually(statusText).toMatch(/^0 tasks/);
@@ -207,44 +208,52 @@ test("Check Connections tries every model and the trainer", async () => {
   await sitting.ui.screenshot("check-connections");
   await press("What is wrong", "Open Setting");
   await page().locator('.setting-item-contents[data-key="goldenGoose.student.model"]').waitFor();
-  await page().keyboard.press("Escape");
+  await sitting.ui.screenshot("remote-setting");
+  await sitting.ui.command("View: Close All Editors");
 });
 
-// The name exists only for the test's own proxy, so no request can reach anything else.
+test("a batch is shared among the further addresses, and one that is down costs no task", async () => {
+  const { ui, folder } = sitting;
+  const slow: ModelServerOptions = { reply: (request) => ({ content: author(request), delayMs: 200 }) };
+  const servers = [await startModelServer(slow), await startModelServer(slow)];
+  onTestFinished(async () => void (await Promise.all(servers.map((server) => server.close()))));
+  writeFileSync(join(folder, "casebook.md"), casebook(20));
+  await configure({
+    "goldenGoose.server.url": servers[0].url,
+    "goldenGoose.server.model": "scripted",
+    "goldenGoose.server.moreUrls": [await deadAddress(), servers[1].url],
+  });
+  await page().getByRole("treeitem").filter({ hasText: "casebook.md" }).click({ button: "right" });
+  await ui.menu("Make Tasks from Files");
+  await ui.choose("Start");
+  await ui.notification(/20 passages: 20 kept as drafts/).waitFor();
+  expect(servers.map(({ requests }) => requests.length > 0)).toEqual([true, true]);
+  await ui.command("Notifications: Clear All Notifications");
+});
+
+// The name counts as another machine's, but is reserved for this one, so even a guard that failed would reach no other.
 describe("a server on another machine", () => {
   let server: ModelServer;
+  let host: string;
   let proxy: Awaited<ReturnType<typeof startForwardProxy>>;
   const remote = () => ({
-    "goldenGoose.server.url": "http://models.test/v1",
-    "goldenGoose.trainer.url": "http://models.test",
+    "goldenGoose.server.url": `http://${host}/v1`,
+    "goldenGoose.trainer.url": `http://${host}`,
+    "http.useLocalProxyConfiguration": false,
     "http.proxy": proxy.url,
   });
   beforeAll(async () => {
     server = await startModelServer({ models: ["capable"], reply: author });
-    proxy = await startForwardProxy("models.test", server.url);
+    host = `models.localhost:${new URL(server.url).port}`;
+    proxy = await startForwardProxy(host, server.url);
   });
   afterAll(() => (proxy.close(), server.close()));
 
-  test("is refused under Local Only, whatever asks for it", async () => {
-    const { ui } = sitting;
-    await configure({ ...remote(), "goldenGoose.localOnly": true });
-    await propose();
-    await ui.panel.getByText("is not on this machine").waitFor();
-    await ui.screenshot("local-only");
-    await ui.command("Golden Goose: Check Connections");
-    expect((await dialog("What is wrong").innerText()).match(/is not on this machine/g)).toHaveLength(2);
-    await press("What is wrong", "Cancel");
-    await ui.command("Golden Goose: Set Up Model Server");
-    await ui.choose("Other");
-    await enter("Address", "http://models.test/v1");
-    await eventually(stepMessage).toContain("is not on this machine");
-    await page().keyboard.press("Escape");
-    expect(proxy.paths).toEqual([]);
-  });
-
   test("gets nothing until the user agrees, who is then never asked again", async () => {
-    const question = "Send your text to models.test?";
+    const question = `Send your text to ${host}?`;
     await configure(remote());
+    // The editor takes up its own proxy settings as it loads.
+    await sitting.editor.open({ folder: sitting.folder });
     await propose();
     await dialog(question).waitFor();
     await sitting.ui.screenshot("remote-host");
@@ -263,8 +272,27 @@ describe("a server on another machine", () => {
     expect(server.requests[0].headers.authorization).toBeUndefined();
   });
 
+  test("is refused under Local Only, whatever asks for it, though the user once agreed", async () => {
+    const { ui } = sitting;
+    const before = proxy.paths.length;
+    await configure({ ...remote(), "goldenGoose.localOnly": true });
+    await propose();
+    await ui.panel.getByText("is not on this machine").waitFor();
+    await ui.screenshot("local-only");
+    await ui.command("Golden Goose: Check Connections");
+    expect((await dialog("What is wrong").innerText()).match(/is not on this machine/g)).toHaveLength(2);
+    await press("What is wrong", "Cancel");
+    await ui.command("Golden Goose: Set Up Model Server");
+    await ui.choose("Other");
+    await enter("Address", `http://${host}/v1`);
+    await eventually(stepMessage).toContain("is not on this machine");
+    await page().keyboard.press("Escape");
+    expect(proxy.paths).toHaveLength(before);
+  });
+
   test("behind a proxy that is down, the proxy is named", async () => {
     proxy.close();
+    await configure(remote());
     await propose();
     await eventually(statusText).toBe("Golden Goose: proxy");
   });
