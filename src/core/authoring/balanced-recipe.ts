@@ -34,6 +34,7 @@ const pivotShape = z.object({
 type PivotReply = z.infer<typeof pivotShape>;
 
 const labelShape = z.union([z.string(), z.number(), z.array(z.number()), z.null()]);
+const replyShape = z.object({ span: labelShape, pivots: z.array(pivotShape).default([]) });
 const wrongSchema = listOf(anyString, PHRASES_PER_PIVOT);
 
 /**
@@ -95,7 +96,7 @@ function askForSpanAndPivots(
       }),
     }),
     key: "span",
-    shape: z.object({ span: labelShape, pivots: z.array(pivotShape).default([]) }),
+    shape: replyShape,
     source: brief.passage,
     expectedTokens: 320,
     onText: session.onFound && ((text) => reportSoFar(session, brief, menu, text)),

@@ -41,7 +41,7 @@ const SURROUNDINGS_LENGTH = 20_000;
 export function detectDomain(passage: { text: string; syntax: Syntax }, document = ""): Domain {
   if (passage.syntax === "code") return "code";
   const own = countCues(passage.text, passage.syntax);
-  const around = countCues(document.slice(0, SURROUNDINGS_LENGTH), passage.syntax);
+  const around = cuesAround(document.slice(0, SURROUNDINGS_LENGTH), passage.syntax);
   const aroundTotal = Math.max(
     10,
     [...around.values()].reduce((sum, count) => sum + count),
@@ -52,6 +52,14 @@ export function detectDomain(passage: { text: string; syntax: Syntax }, document
     if (score > best.score) best = { domain, score };
   }
   return best.domain;
+}
+
+/** A batch asks about one document many times in a row. */
+let last: { text: string; syntax: Syntax; cues: Map<Domain, number> } | undefined;
+
+function cuesAround(text: string, syntax: Syntax): Map<Domain, number> {
+  if (last?.text !== text || last.syntax !== syntax) last = { text, syntax, cues: countCues(text, syntax) };
+  return last.cues;
 }
 
 function countCues(text: string, syntax: Syntax): Map<Domain, number> {

@@ -23,6 +23,8 @@ const SYSTEM = `You turn expert writing into multiple-choice questions that test
 
 ${GROUND_RULES}`;
 
+const replyShape = z.object({ removed_content: z.string().nullable(), distractors: phraseList.default([]) });
+
 /** The recipe of the Golden Goose paper: the model quotes a span and writes every wrong option in full. */
 export function proposePaper(session: Session, brief: Brief): Promise<Proposal | undefined> {
   const { passage } = brief;
@@ -47,7 +49,7 @@ export function proposePaper(session: Session, brief: Brief): Promise<Proposal |
       };
     },
     key: "removed_content",
-    shape: z.object({ removed_content: z.string().nullable(), distractors: phraseList.default([]) }),
+    shape: replyShape,
     source: passage,
     expectedTokens:
       (DISTRACTORS + 1) * (brief.span ? estimateTokens(cut(passage, brief.span)) + 10 : TYPICAL_SPAN_TOKENS),

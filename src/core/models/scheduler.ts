@@ -90,7 +90,7 @@ class Scheduler implements ChatModel {
 
   /** A stream keeps a gateway from hanging up on a slow answer, and shows the throttle when the answer began. */
   private mayGoPlain({ lane: { throttle }, flight }: Place): boolean {
-    return !flight.round && throttle.inFlight >= CROWD && (throttle.latency ?? Infinity) < this.timings.quickAnswer;
+    return !flight.round && throttle.limit >= CROWD && (throttle.latency ?? Infinity) < this.timings.quickAnswer;
   }
 
   private async persevere<T>(
