@@ -1,4 +1,5 @@
 import { useProxyVariables } from "../core/proxy";
+import { keepHeapSmall } from "./heap";
 import { run } from "./program";
 
 const interrupt = new AbortController();
@@ -8,6 +9,7 @@ process.once("SIGINT", () => interrupt.abort());
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 useProxyVariables();
+if (process.argv[2] === "generate") keepHeapSmall();
 
 void run(process.argv.slice(2), {
   stdin: process.stdin,

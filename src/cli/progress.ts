@@ -1,11 +1,12 @@
 import { say, type Shell } from "./shell";
 
 const LINE_EVERY_MS = 2000;
+const SAME_REASON_EVERY_MS = 60_000;
 
 /** Progress on standard error, without flooding a log. */
 export class Progress {
   private lastLine = 0;
-  private lastWait = "";
+  private recent = { since: 0, reasons: new Set<string>() };
 
   constructor(private readonly shell: Shell) {}
 
@@ -16,6 +17,9 @@ export class Progress {
   };
 
   readonly wait = (reason: string): void => {
-    if (reason !== this.lastWait) say(this.shell.stderr, `  ${(this.lastWait = reason)}`);
+    // Hundreds of requests can take turns at giving the same few reasons.
+    if (Date.now() - this.recent.since > SAME_REASON_EVERY_MS) this.recent = { since: Date.now(), reasons: new Set() };
+    if (!this.recent.reasons.has(reason)) say(this.shell.stderr, `  ${reason}`);
+    this.recent.reasons.add(reason);
   };
 }

@@ -79,7 +79,7 @@ function send(
     request.on("error", reject);
     request.on("socket", (socket) => {
       // Without probes, a connection that died while the laptop slept looks like a patient server.
-      request.setSocketKeepAlive(true, KEEP_ALIVE_MS);
+      if (!request.reusedSocket) request.setSocketKeepAlive(true, KEEP_ALIVE_MS);
       if (!socket.connecting) return;
       const unanswered = Object.assign(new Error(`${url.host} did not answer`), { code: "ETIMEDOUT" });
       const timer = setTimeout(() => request.destroy(unanswered), CONNECT_TIMEOUT_MS);

@@ -2,6 +2,7 @@ interface Attempt<T> {
   answer: Promise<T>;
   controller: AbortController;
   waiting: number;
+  isKept?: boolean;
 }
 
 /** One question on behalf of many callers. Each can cancel alone; the last to leave cancels the question. */
@@ -16,13 +17,15 @@ export class SharedAnswer<T> {
   async get(signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
     const attempt = (this.attempt ??= this.start());
+    if (attempt.isKept) return attempt.answer;
     let cancel = (): void => undefined;
     const cancelled = new Promise<never>((_, reject) => (cancel = () => reject(signal?.reason as Error)));
     signal?.addEventListener("abort", cancel);
     attempt.waiting++;
     try {
       const answer = await Promise.race([attempt.answer, cancelled]);
-      if (!this.worthKeeping(answer)) this.drop(attempt);
+      attempt.isKept = this.worthKeeping(answer);
+      if (!attempt.isKept) this.drop(attempt);
       return answer;
     } catch (error) {
       // While others still wait, one caller's cancelling is no reason to start again.

@@ -17,3 +17,12 @@ test("the rest of the document decides for a passage that says little", () => {
   const document = "The court heard the appellant. ".repeat(10);
   expect(detectDomain({ text: "That cannot be right, for he had notice.", syntax: "plain" }, document)).toBe("law");
 });
+
+test("one document's surroundings do not carry over to the next", () => {
+  const passage = {
+    text: "The proof was put to the court, by induction and on appeal to the jury.",
+    syntax: "markdown",
+  } as const;
+  const domains = ["court ", "theorem ", "court "].map((word) => detectDomain(passage, word.repeat(20)));
+  expect(domains).toEqual(["law", "maths", "law"]);
+});
