@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs Ruff on all Python in the repository, and mypy on the trainer and the scripts.
+# Runs Ruff on all Python in the repository, and mypy on the trainer, the scripts and the benchmarks.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -15,4 +15,4 @@ fi
 
 "$venv/bin/ruff" check --config "$config" .
 "$venv/bin/ruff" format --check --config "$config" --exclude '*.md' .
-find trainer scripts -name '*.py' -exec "$venv/bin/mypy" --config-file "$config" {} +
+find trainer scripts test/bench -name '*.py' -exec "$venv/bin/mypy" --config-file "$config" {} +

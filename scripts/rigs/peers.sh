@@ -16,5 +16,5 @@ install() {
 # Each calls home unless told not to. Read its code again before changing a version.
 install data-designer data-designer==0.9.7
 install curator bespokelabs-curator==0.1.31
-install distilabel 'distilabel[openai]==1.5.3'
+install distilabel 'distilabel[openai]==1.5.3' requests==2.34.2 # It imports this without declaring it.
 echo "The peers are ready in $peers"
