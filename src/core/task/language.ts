@@ -18,6 +18,7 @@ const COMMON_WORDS = [
   "les est une dans pas pour qui avec sont cette nous",
   "el los las es una por para pero como están",
 ];
+const PLAINLY_ENGLISH = / (?:the|and|of|is|that|with) /;
 const LANGUAGE_OF_WORD = new Map(
   COMMON_WORDS.flatMap((words, language) => words.split(" ").map((word) => [word, language] as const)),
 );
@@ -28,6 +29,7 @@ export function isOtherLanguage(text: string, original: string, passage: string)
   if (scripts.length > 0) return scripts.some((script) => !script.test(original) && !script.test(passage));
   if (scriptsOf(original).length > 0) return LATIN_PHRASE.test(text);
 
+  if (PLAINLY_ENGLISH.test(text) && PLAINLY_ENGLISH.test(original)) return false;
   // Nearly always, the first few words of the two texts settle it.
   const [language] = languagesOfWords(text);
   if (language === undefined) return false;

@@ -35,6 +35,7 @@ function scanner(...names: PatternName[]): RegExp {
 
 /** Every pattern needs one of these, and most prose has none. */
 const ATOM_SIGNS = ["$", "\\", "`", "~~~"];
+const CODE_SIGNS = ["`", "~~~", "\\verb", "\\begin"];
 const PROSE_SCANNER = scanner("fence", "ticks", "display", "parens", "dollar");
 const LATEX_SCANNER = scanner("listing", "verb", "display", "parens", "texDollar");
 
@@ -63,5 +64,6 @@ export function hostAtom(text: string, syntax: Syntax, range: Range): Atom | und
 
 /** How a part of a text is written, when it is taken out on its own. */
 export function syntaxAt(text: string, syntax: Syntax, range: Range): Syntax {
+  if (!CODE_SIGNS.some((sign) => text.includes(sign))) return syntax;
   return hostAtom(text, syntax, range)?.kind === "code" ? "code" : syntax;
 }

@@ -3,23 +3,22 @@ import { letterOf, MASK } from "../../task/row";
 import type { Rule } from "../rule";
 
 const occurrences = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-const surplus = (open: RegExp, close: RegExp) => (text: string) => occurrences(text, open) - occurrences(text, close);
+/** Both patterns need one of `signs`, and most text has none. */
+const surplus = (open: RegExp, close: RegExp, signs: string[]) => (text: string) =>
+  signs.some((sign) => text.includes(sign)) ? occurrences(text, open) - occurrences(text, close) : 0;
 
 const PAIRS = {
   // Counted together, because of intervals such as [0, 1).
-  brackets: surplus(/[([（]/g, /[)\]）]/g),
-  braces: surplus(/(?<!\\)\{/g, /(?<!\\)\}/g),
-  "\\left and \\right": surplus(/\\left\b/g, /\\right\b/g),
-  "\\begin and \\end": surplus(/\\begin\{/g, /\\end\{/g),
+  brackets: surplus(/[([（]/g, /[)\]）]/g, [..."()[]（）"]),
+  braces: surplus(/(?<!\\)\{/g, /(?<!\\)\}/g, ["{", "}"]),
+  "\\left and \\right": surplus(/\\left\b/g, /\\right\b/g, ["\\"]),
+  "\\begin and \\end": surplus(/\\begin\{/g, /\\end\{/g, ["\\"]),
 };
 
 /** A dollar sign outside any formula, with LaTeX after it. Prices have none. */
-function hasOpenFormula(text: string, syntax: Syntax): boolean {
+function hasOpenFormula(text: string, syntax: Syntax, atoms = findAtoms(text, syntax)): boolean {
   if (syntax === "code" || !text.includes("$")) return false;
-  const prose = findAtoms(text, syntax).reduceRight(
-    (rest, atom) => rest.slice(0, atom.start) + rest.slice(atom.end),
-    text,
-  );
+  const prose = atoms.reduceRight((rest, atom) => rest.slice(0, atom.start) + rest.slice(atom.end), text);
   return /(?<!\\)\$(?!\d+[\s,.])[^$\n]{0,40}?(?:\\[a-zA-Z]{2}|[\^_][{\d]|\w = )/.test(prose);
 }
 
@@ -30,9 +29,10 @@ export const brokenMarkup: Rule = {
     if (right < 0) return;
     const filled = (option: string): string => body.replace(MASK, () => option);
     const whole = filled(key);
-    const formulas = findAtoms(whole, syntax).filter((atom) => atom.kind === "maths");
+    const atoms = findAtoms(whole, syntax);
+    const formulas = atoms.filter((atom) => atom.kind === "maths");
     const isBroken = (latex: string): boolean => PAIRS.braces(latex) !== 0 || PAIRS["\\left and \\right"](latex) !== 0;
-    const isOpen = hasOpenFormula(whole, syntax);
+    const isOpen = hasOpenFormula(whole, syntax, atoms);
     if (isOpen || formulas.some((atom) => isBroken(whole.slice(atom.start, atom.end)))) {
       yield { message: "A formula in the passage or its right answer is not closed properly." };
     }
