@@ -21,8 +21,8 @@ const PROMPT_SIZE = [
   /(?:(?:request|input|prompt|length) \((?:length )?|resulted in |keep the first |n_keep: ?|too long: )(\d+)/i,
 ];
 
-/** A rough count that needs no tokeniser: words are cheap, while digits, symbols and other scripts are dear. */
-export function estimateTokens(messages: readonly ChatMessage[]): number {
+/** Unlike the cautious count that passages are cut by, this aims at the true one, since it is held against the server's. */
+function estimatePrompt(messages: readonly ChatMessage[]): number {
   let tokens = 0;
   for (const { content } of messages) {
     const count = (pattern: RegExp): number => content.length - content.replace(pattern, "").length;
@@ -41,7 +41,7 @@ export class Budget {
   private ceiling = Infinity;
 
   constructor(private readonly request: Pick<ChatRequest, "messages" | "maxTokens" | "minTokens">) {
-    this.prompt = estimateTokens(request.messages);
+    this.prompt = estimatePrompt(request.messages);
   }
 
   /** The limit to ask for. Where our estimate leaves no room, the least is asked for: the server may count fewer. */
