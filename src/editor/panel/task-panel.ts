@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { GooseError } from "../../core/errors";
+import { GooseError, messageOf } from "../../core/errors";
 import { openDrafts } from "../../core/workflows/review";
 import { type Action, bookmarkSchema, fromPanelSchema, type PanelState, type ToPanel } from "../../protocol";
 import { Debounced } from "../debounce";
@@ -10,8 +10,11 @@ import { loadPage } from "../webview-page";
 import { DraftSession } from "./draft-session";
 import { Highlights } from "./highlights";
 import { PANEL_VIEW_TYPE } from "./layout";
+import { warmUp } from "./warm-up";
 
 const TITLE = "Golden Goose Task";
+/** Long enough for the window to have finished starting. */
+const WARM_UP_AFTER_MS = 2000;
 
 /** The one panel beside the document, and the session that it shows. */
 export class TaskPanel implements vscode.Disposable {
@@ -26,7 +29,12 @@ export class TaskPanel implements vscode.Disposable {
 
   constructor(private readonly services: Services) {
     const refresh = new Debounced(300, () => this.refresh());
+    const warming = new Debounced(WARM_UP_AFTER_MS, () =>
+      warmUp().catch((error: unknown) => services.log.error(messageOf(error))),
+    );
+    warming.request();
     this.owned = vscode.Disposable.from(
+      warming,
       this.highlights,
       refresh,
       vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
