@@ -25,9 +25,9 @@ const FAST: Heat = {
   meanMs: 20,
   tunings: {
     [OURS]: { concurrency: 64 },
-    "data-designer": { concurrency: 32, workers: 3 },
-    curator: { concurrency: 64 },
-    distilabel: { concurrency: 128, workers: 2 },
+    "data-designer": { concurrency: 64, workers: 3 },
+    curator: { concurrency: 256 },
+    distilabel: { concurrency: 256, workers: 2 },
   },
 };
 
@@ -67,7 +67,7 @@ function reportCost(what: string, unit: string, costs: (readonly [Contestant, nu
 
 async function main({ quick, scratch }: BenchOptions): Promise<void> {
   const startUps = await run(FAST, await prepareWork(scratch, FEW));
-  const many = await prepareWork(scratch, quick ? 1000 : 6000);
+  const many = await prepareWork(scratch, quick ? 1000 : 5000);
   const fast = await run(FAST, many);
   reportSpeeds(FAST, fast);
   const perTask = [...fast].map(([name, { cpuSeconds }]) => {
@@ -77,7 +77,7 @@ async function main({ quick, scratch }: BenchOptions): Promise<void> {
   reportCost(`CPU for each of ${many.count} tasks, beyond starting up`, "ms", perTask);
   const memory = [...fast].map(([name, { peakMegabytes }]) => [name, peakMegabytes] as const);
   reportCost("Peak memory in that run", "MB", memory);
-  reportSpeeds(SLOW, await run(SLOW, quick ? many : await prepareWork(scratch, 2500)));
+  reportSpeeds(SLOW, await run(SLOW, quick ? many : await prepareWork(scratch, 2000)));
 }
 
 main(JSON.parse(process.argv[2])).catch((error: Error) => {
