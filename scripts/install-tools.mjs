@@ -8,12 +8,15 @@ const { npm_config_global: isGlobal, npm_config_install_links: copies, npm_lifec
 const isFromGit = "_PACOTE_NO_PREPARE_" in process.env;
 // While npm itself is installing, its list of packages is not yet complete.
 const isInstalled =
-  event === "prepare" ? existsSync("node_modules/tsx") : spawnSync("npm ls", { shell: true }).status === 0;
+  event === "prepare"
+    ? existsSync("node_modules/tsx")
+    : spawnSync("npm ls --include=dev", { shell: true }).status === 0;
 
 if (!isInstalled && isFromGit && isGlobal === "true" && copies !== "true") {
   console.error("Add --install-links to install globally from git. Without it, npm leaves a link to a deleted folder.");
   process.exitCode = 1;
 } else if (!isInstalled) {
-  const install = "npm ci --global=false --prefix . --ignore-scripts --no-audit --no-fund --loglevel error";
+  const install =
+    "npm ci --include=dev --global=false --prefix . --ignore-scripts --no-audit --no-fund --loglevel error";
   process.exitCode = spawnSync(install, { shell: true, stdio: "inherit" }).status ?? 1;
 }

@@ -13,7 +13,8 @@ export function builtInModel(choice: string | undefined, flags: GuardedFlags, sh
   return new BuiltInModel(runtimeScript(shell.packageFolder), async (signal) => {
     const file =
       (await new ModelStore(shell.env).find(choice)) ?? (await downloadBuiltIn(choice, flags, { ...shell, signal }));
-    say(shell.stderr, `Using the built-in model ${file.name}, on this machine.`);
+    const advice = choice || file.name === offersThatFit()[0]?.id ? "" : " `golden-goose models` lists stronger ones.";
+    say(shell.stderr, `Using the built-in model ${file.name}, on this machine.${advice}`);
     return file;
   });
 }

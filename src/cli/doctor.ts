@@ -12,23 +12,21 @@ import {
   faultCheck,
 } from "../core/workflows/doctor";
 import { explain } from "./explain";
+import { addAddressFlags, type ServerFlags, serversOf } from "./servers";
 import { EXIT, type Register, say, type Shell } from "./shell";
 import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags } from "./trainer";
 
-interface Flags extends TrainerFlags {
-  server?: string;
-  model?: string;
+interface Flags extends ServerFlags, TrainerFlags {
   recipe: Recipe;
 }
 
 export const registerDoctor: Register = (program, shell, finish) => {
-  program
+  const command = program
     .command("doctor")
     .description(
       "try a model server, a trainer, or else the built-in model, and name what is wrong; none of your text is sent",
-    )
-    .option("--server <url>", "an OpenAI-compatible server; its key is read from GOLDEN_GOOSE_API_KEY")
-    .option("--model <name>", "needed when the server has several; without --server, a built-in model or a GGUF file")
+    );
+  addAddressFlags(command)
     .addOption(new Option("--recipe <name>", "for the trial proposal").choices(RECIPES).default("balanced"))
     .option(...TRAINER_OPTION)
     .option(...CERTIFICATE_OPTION)
@@ -46,10 +44,8 @@ export const registerDoctor: Register = (program, shell, finish) => {
 async function* examine(flags: Flags, shell: Shell): AsyncGenerator<Check> {
   const { server, model, recipe, trainer } = flags;
   const examination = { recipe, signal: shell.signal, onWait: (reason: string) => say(shell.stderr, `${reason}…`) };
-  if (server !== undefined) {
-    yield* examineServer({ url: server, model, apiKey: shell.env.GOLDEN_GOOSE_API_KEY }, examination);
-  }
-  if (server === undefined && trainer === undefined) yield* examineBuiltIn(model, shell, examination);
+  for (const settings of serversOf(flags, shell)) yield* examineServer(settings, examination);
+  if (server === undefined && trainer === undefined) yield* examineBuiltIn(model?.at(-1), shell, examination);
   if (trainer !== undefined) yield examineTrainer(() => connectTrainer(flags, shell), shell.signal);
 }
 

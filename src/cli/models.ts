@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { CATALOGUE, describeSize, downloadSize } from "../core/models/built-in/catalogue";
+import { CATALOGUE, describeSize, downloadSize, offersThatFit } from "../core/models/built-in/catalogue";
 import { ModelStore } from "../core/models/built-in/store";
 import { downloadBuiltIn } from "./built-in";
 import type { GuardedFlags } from "./destinations";
@@ -20,7 +20,8 @@ export const registerModels: Register = (program, shell) => {
     .action(async (flags: Flags) => {
       const store = new ModelStore(shell.env);
       const name = flags.download === true ? undefined : flags.download;
-      if (flags.download && !(name && (await store.find(name)))) await downloadBuiltIn(name, flags, shell);
+      if (flags.download && !(await store.find(name ?? offersThatFit()[0]?.id)))
+        await downloadBuiltIn(name, flags, shell);
       for (const offer of CATALOGUE) {
         if (offer.id === flags.remove) await store.remove(offer);
         const state = store.has(offer) ? "downloaded" : `${describeSize(downloadSize(offer))} to download`;

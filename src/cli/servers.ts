@@ -22,7 +22,7 @@ export type HelperFlags<Role extends Helper> = Partial<Record<`${Role}${"Server"
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function addServerFlags(command: Command): Command {
+export function addAddressFlags(command: Command): Command {
   function forLastServer(variable: string, earlier: ServerFlags["keyEnv"]): ServerFlags["keyEnv"] {
     const { server } = command.opts<ServerFlags>();
     if (!server) throw new InvalidArgumentError("It must come after the --server that it is for.");
@@ -43,8 +43,15 @@ export function addServerFlags(command: Command): Command {
       "--key-env <variable>",
       "holds the key for the --server before it; the first server's is GOLDEN_GOOSE_API_KEY unless named",
       forLastServer,
-    )
-    .option("--concurrency <n>", "requests at a time on each server; found by trial when absent", wholeNumber(1, 4096));
+    );
+}
+
+export function addServerFlags(command: Command): Command {
+  return addAddressFlags(command).option(
+    "--concurrency <n>",
+    "requests at a time on each server; found by trial when absent",
+    wholeNumber(1, 4096),
+  );
 }
 
 export function addHelperFlags(command: Command, role: Helper): Command {
@@ -74,7 +81,7 @@ export function helperModel<Role extends Helper>(
   return connect([{ url, model, apiKey }], flags, shell);
 }
 
-function serversOf({ server = [], model = [], keyEnv = {} }: ServerFlags, shell: Shell): ServerSettings[] {
+export function serversOf({ server = [], model = [], keyEnv = {} }: ServerFlags, shell: Shell): ServerSettings[] {
   if (model.length > 1 && model.length !== server.length)
     throw new GooseError("Give --model once for all servers, or once for each --server, in their order.");
   return server.map((url, place) => {

@@ -1,4 +1,5 @@
-import type { Agent } from "node:http";
+import http, { type Agent } from "node:http";
+import https from "node:https";
 import { codeOf } from "./errors";
 import { isOnThisMachine } from "./this-machine";
 
@@ -9,6 +10,14 @@ let named: string[] = [];
 
 /** From now on, requests follow HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY. */
 export function useProxyVariables(): void {
+  if (
+    process.env.NODE_USE_ENV_PROXY ||
+    /--use-env-proxy/.test([process.env.NODE_OPTIONS, ...process.execArgv].join())
+  ) {
+    // Node's own agents would then hand even loopback requests to the proxy.
+    const settings = { keepAlive: true, timeout: 5000 };
+    [http.globalAgent, https.globalAgent] = [new http.Agent(settings), new https.Agent(settings)];
+  }
   named = Object.entries(process.env).flatMap(([name, value]) => (value && PROXY_VARIABLE.test(name) ? [value] : []));
 }
 

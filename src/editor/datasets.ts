@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as vscode from "vscode";
 import { Dataset } from "../core/dataset/dataset";
+import { expandHome } from "../core/home";
 import { FixableError, type Remedy, runCommand } from "./errors";
 import { PACKAGED_SCHEME } from "./packaged-documents";
 import { setting } from "./settings";
@@ -43,7 +44,7 @@ export class Datasets implements vscode.Disposable {
     const folders = vscode.workspace.workspaceFolders ?? [];
     const folder =
       (document && vscode.workspace.getWorkspaceFolder(onDisk(document))) ?? (folders[1] ? undefined : folders[0]);
-    const named = setting("dataset", folder?.uri).replace(/^~(?=[\\/])/, homedir());
+    const named = expandHome(setting("dataset", folder?.uri));
     if (isAbsolute(named)) return this.at(named);
     if (folder) return this.at(join(folder.uri.fsPath, named));
     const chosen = folders.length === 0 ? this.memory.get<string>(CHOSEN_FILE) : undefined;

@@ -57,8 +57,14 @@ export function setting<Name extends SettingName>(name: Name, scope?: vscode.Uri
   throw new FixableError(`The setting goldenGoose.${name} is not valid: ${cause}.`, openSetting(name));
 }
 
-export async function saveUserSetting(name: SettingName, value: string): Promise<void> {
+export async function saveUserSetting(name: SettingName, value: string | undefined): Promise<void> {
   await vscode.workspace.getConfiguration("goldenGoose").update(name, value, vscode.ConfigurationTarget.Global);
+}
+
+/** The further addresses go with the server that they stood beside, or text would still reach them. */
+export async function saveServer(url: string): Promise<void> {
+  if (url !== setting("server.url")) await saveUserSetting("server.moreUrls", undefined);
+  await saveUserSetting("server.url", url);
 }
 
 export function authoringSettings(scope?: vscode.Uri): AuthoringSettings {

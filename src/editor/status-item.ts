@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../core/errors";
 import { FAULT_NAMES, type ModelError } from "../core/models/chat";
 import { plural } from "../core/task/text";
-import { openDrafts } from "../core/workflows/review";
+import { countDrafts } from "../core/workflows/open-drafts";
 import { Debounced } from "./debounce";
 import type { Services } from "./services";
 
@@ -34,7 +34,7 @@ export class StatusItem implements vscode.Disposable {
     if (health.fault) return this.showModelFault(health.fault);
     const dataset = datasets.current();
     if (!dataset) return this.item.hide();
-    const [{ taskCount }, { length: draftCount }] = await Promise.all([dataset.index(), openDrafts(dataset)]);
+    const [{ taskCount }, draftCount] = await Promise.all([dataset.index(), countDrafts(dataset)]);
     // A request may have failed in the meantime.
     if (health.fault) return;
     this.item.backgroundColor = undefined;

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../core/errors";
 import { originalPassage } from "../core/task/question";
-import { collect } from "../core/workflows/catalogue";
 import { Debounced } from "./debounce";
 import type { Services } from "./services";
 import { Anchor, pathOnDisk } from "./source-document";
@@ -41,13 +40,15 @@ export class TaskMarks implements vscode.Disposable {
     const path = pathOnDisk(editor.document.uri);
     if (!dataset || !path) return;
     const { replacements } = dataset.rules(path);
-    const marks = (await collect(dataset.tasksFrom(dataset.sourcePath(path)))).flatMap((task) => {
-      const original = task.source?.record === undefined ? originalPassage(task) : undefined;
+    const marks: vscode.DecorationOptions[] = [];
+    for await (const task of dataset.tasksFrom(dataset.sourcePath(path))) {
+      // A file of records may have given a great many tasks, and none has a place in its text.
+      if (task.source?.record !== undefined) break;
+      const original = originalPassage(task);
       const anchor = original && Anchor.find(editor.document, replacements, original.passage, task.source?.start);
-      return anchor
-        ? [{ range: anchor.toDocument(original.span), hoverMessage: "Golden Goose: a task hides this." }]
-        : [];
-    });
+      if (anchor)
+        marks.push({ range: anchor.toDocument(original.span), hoverMessage: "Golden Goose: a task hides this." });
+    }
     editor.setDecorations(this.type, marks);
   }
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Dataset } from "../../src/core/dataset/dataset";
 import { plural } from "../../src/core/task/text";
-import { openDrafts } from "../../src/core/workflows/review";
+import { openDrafts } from "../support/drafts";
 import { eventually, useSitting } from "../rigs/sitting";
 import { sharedPath } from "../support/files";
 import { mechanicalAuthor } from "../support/samples";

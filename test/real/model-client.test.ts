@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { ChatModel, ChatRequest } from "../../src/core/models/chat";
-import { connectServer } from "../../src/core/models/openai-model";
+import { connectServer } from "../support/connect";
 import { startLlamaServer, type LlamaServer } from "../rigs/llama";
 
 const CONTEXT = 512;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../src/core/dataset/dataset";
-import { connectServer } from "../../src/core/models/openai-model";
+import { connectServer } from "../support/connect";
 import { checkTask } from "../../src/core/quality/check-task";
 import { isError } from "../../src/core/task/finding";
 import { originalPassage } from "../../src/core/task/question";

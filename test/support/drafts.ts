@@ -1,3 +1,4 @@
+import { latestDrafts } from "../../src/core/workflows/open-drafts";
 import { Dataset } from "../../src/core/dataset/dataset";
 import { formatOfPath } from "../../src/core/documents/formats";
 import { readText } from "../../src/core/documents/read";
@@ -99,3 +100,5 @@ export function measured(task: Task, ...results: Partial<Measurement>[]): Task {
     measurements: results.map((result) => ({ ...blank, ...counts, promptHash: promptHash(task), ...result })),
   };
 }
+
+export const openDrafts = (dataset: Dataset) => latestDrafts(dataset, Infinity);

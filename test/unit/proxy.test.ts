@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { httpFetch } from "../../src/core/http";
-import { connectServer } from "../../src/core/models/openai-model";
+import { connectServer } from "../support/connect";
 import { proxyFor, useProxyVariables } from "../../src/core/proxy";
 import { asking, errorOf, QUICK, serve } from "./models/setup";
 

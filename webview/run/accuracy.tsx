@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { plural } from "../../src/core/task/text";
-import { percent } from "../../src/core/training/comparison";
+import { wholePercent } from "../../src/core/task/text";
 import type { Comparison } from "../../src/core/training/run-report";
 
 const along = (share: number): string => `${100 * share}%`;
@@ -14,7 +14,7 @@ export function Accuracy({ comparison, awaited }: { comparison: Comparison; awai
       <td class="figure">
         {share ? (
           <>
-            <strong>{percent(share.value)}</strong> ({percent(share.low)} to {percent(share.high)})
+            <strong>{wholePercent(share.value)}</strong> ({wholePercent(share.low)} to {wholePercent(share.high)})
           </>
         ) : awaited ? (
           "When training ends"
@@ -43,7 +43,7 @@ export function Accuracy({ comparison, awaited }: { comparison: Comparison; awai
         {row("After", after)}
         <tr>
           {chance ? <th scope="row">Chance</th> : <td />}
-          <td class="figure">{chance && percent(chance)}</td>
+          <td class="figure">{chance && wholePercent(chance)}</td>
           <td class="scale">
             <svg aria-hidden="true">
               {chance && <line class="chance" x1={along(chance)} x2={along(chance)} y1="0" y2="50%" />}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { percent } from "../../src/core/training/comparison";
+import { wholePercent } from "../../src/core/task/text";
 import type { RunReport } from "../../src/core/training/run-report";
 
 const MOST_DOTS = 500;
@@ -14,7 +14,7 @@ export function RewardCurve({ report: { rewards, totalSteps, chance } }: { repor
   // The user's own program may reward on another scale.
   const [least, most] = [values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 1)];
   const isShare = least === 0 && most === 1;
-  const label = (value: number): string => (isShare ? percent(value) : value.toPrecision(2));
+  const label = (value: number): string => (isShare ? wholePercent(value) : value.toPrecision(2));
   const x = (step: number): number => (100 * step) / Math.max(1, totalSteps, rewards.at(-1)?.step ?? 0);
   const y = (reward: number): number => (100 * (most - reward)) / (most - least);
 
@@ -40,7 +40,7 @@ export function RewardCurve({ report: { rewards, totalSteps, chance } }: { repor
           <g>
             <line class="chance" x1="0" x2="100%" y1={`${y(chance)}%`} y2={`${y(chance)}%`} />
             <text x="100%" y={`${y(chance)}%`} dy="-5" text-anchor="end">
-              chance {percent(chance)}
+              chance {wholePercent(chance)}
             </text>
           </g>
         )}
@@ -61,7 +61,7 @@ export function RewardCurve({ report: { rewards, totalSteps, chance } }: { repor
         {summary} Each dot is one rollout, and the line is their running mean. These are the tasks that the model trains
         on, so a rise does not show that it got better at others.
         {mixed.length > 0 &&
-          ` ${percent(mean(mixed))} of the tasks had both right and wrong replies; only those teach it anything.`}
+          ` ${wholePercent(mean(mixed))} of the tasks had both right and wrong replies; only those teach it anything.`}
       </figcaption>
     </figure>
   );

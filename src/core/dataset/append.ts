@@ -32,8 +32,12 @@ export async function appendLines(path: string, seal: Seal, read: Descent, lines
       vouch(look());
       await file.sync();
     } catch (error) {
-      await file.truncate(start).catch(() => undefined);
-      seal.clear();
+      // By path, since Windows will not shorten a file opened for appending. Failing that, the next writer does it.
+      if (stampOf(path).inode === inode)
+        await truncate(path, start).then(
+          () => seal.clear(),
+          () => undefined,
+        );
       throw error;
     }
     await file.close();

@@ -28,6 +28,9 @@ export const readOnlyError = (path: string): GooseError => new GooseError(`${pat
 export const changedError = (path: string): GooseError =>
   new GooseError(`Another program changed ${path} just now. Nothing was lost; try again.`);
 
+export const inUseError = (path: string): GooseError =>
+  new GooseError(`${path} is held open by another program. Nothing was lost; close it there, and try again.`);
+
 export const newerFormatError = (path: string, version: number): GooseError =>
   new GooseError(
     `${path} holds format version ${version}, from a newer Golden Goose. Update Golden Goose to use it; the file is untouched.`,

@@ -3,9 +3,12 @@ import { createWriteStream } from "node:fs";
 import { chmod, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../errors";
-import { changedError } from "./file-errors";
+import { changedError, inUseError } from "./file-errors";
 import { type Stamp, stampOf } from "./stamp";
+
+const RENAME_TRIES = 50;
 
 const asidePrefix = (path: string): string => `.${basename(path)}.rewrite-`;
 
@@ -43,8 +46,18 @@ export async function withAside(
 /** Replaces a file that is still as it was read. Returns its new stamp, unless another program has changed it since. */
 export async function putInPlace(aside: string, path: string, read: Stamp): Promise<Stamp | undefined> {
   const written = stampOf(aside);
-  if (stampOf(path).text !== read.text) throw changedError(path);
-  await rename(aside, path);
+  for (let tries = 1; ; tries++) {
+    if (stampOf(path).text !== read.text) throw changedError(path);
+    try {
+      await rename(aside, path);
+      break;
+    } catch (error) {
+      // Windows refuses while anything is reading the file, such as a virus scanner.
+      if (process.platform !== "win32" || !/^(EPERM|EACCES|EBUSY)$/.test(codeOf(error) ?? "")) throw error;
+      if (tries === RENAME_TRIES) throw inUseError(path);
+      await sleep(100);
+    }
+  }
   const stamp = stampOf(path);
   await syncFolder(dirname(path));
   return stamp.content === written.content ? stamp : undefined;

@@ -1,9 +1,8 @@
 import { GooseError } from "../errors";
+import { withScheme } from "../scheme";
 
-const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 /** What people copy from a server's manual along with the address. */
 const ENDPOINT = /\/(chat\/completions|completions|responses|models|api\/(chat|generate))$/;
-const NEARBY_HOST = /^([^.]+|[\d.]+|\[.*\]|.*\.(local|localhost|lan|internal))$/;
 const EXAMPLE = "An address looks like http://localhost:8000/v1.";
 
 /** The root of a server's API, from whatever form of its address was typed. */
@@ -29,7 +28,7 @@ export function withoutVersion(apiRoot: string): string {
 // The messages do not repeat the text, which may be a key pasted into the wrong box.
 function parseAddress(text: string): URL {
   const typed = text.trim();
-  const complete = SCHEME.test(typed) ? typed : `http://${typed}`;
+  const complete = withScheme(typed);
   const mistyped = /\s|^\/|^https?(:?\/(?!\/)|\/\/|:(?!\/\/))/i.test(typed);
   const url = !mistyped && URL.canParse(complete) ? new URL(complete) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
@@ -38,6 +37,5 @@ function parseAddress(text: string): URL {
   if (url.username || url.password) {
     throw new GooseError(`The server's address holds a name or password. Give the key separately. ${EXAMPLE}`);
   }
-  const isPublic = url.port === "443" || (!/^[^/]*:\d/.test(typed) && !NEARBY_HOST.test(url.hostname));
-  return complete !== typed && isPublic ? new URL(`https://${typed}`) : url;
+  return url;
 }

@@ -2,8 +2,9 @@ import { normaliseAddress } from "./address";
 import { type ChatModel, ModelError } from "./chat";
 import { type Circumstances, explain } from "./explain";
 import { Failure, kindOf, notAnAnswer } from "./failure";
-import { connectServer, type ServerSettings } from "./openai-model";
 import { Probe, type ServerProfile } from "./probe";
+import { connectServers } from "./scheduler";
+import type { ServerSettings } from "./server";
 import { TIMINGS, type Timings } from "./timings";
 import { Transport } from "./transport";
 
@@ -21,7 +22,7 @@ export async function surveyServer(
   signal: AbortSignal,
   timings: Partial<Timings> = {},
 ): Promise<Survey> {
-  const connection = connectServer(settings, timings);
+  const connection = connectServers([settings], { timings });
   const address = normaliseAddress(settings.url);
   const [apiKey, model] = [settings.apiKey?.trim() || undefined, settings.model?.trim() || undefined];
   const circumstances = { address, apiKey, model, served: [] };

@@ -12,8 +12,6 @@ const SETS = {
   questions: { title: "Your own questions", noun: "question" },
 } as const;
 
-export { wholePercent as percent };
-
 const accuracyOf = ({ right, total }: Evaluation): Estimate => estimateShare(right / total, total);
 
 /** Accuracy before and after on each set that has been evaluated, and what can fairly be said of it. */

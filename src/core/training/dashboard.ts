@@ -7,6 +7,7 @@ import { rootCertificates } from "node:tls";
 import type * as z from "zod";
 import { codeOf, GooseError } from "../errors";
 import { parseJson } from "../json";
+import { withScheme } from "../scheme";
 import { EXAMPLE, explainSilence, PROXY_ADVICE, UNTRUSTED } from "./dashboard-advice";
 
 const SILENCE_MS = 60_000;
@@ -134,9 +135,8 @@ export class Dashboard {
 }
 
 function parseAddress(input: string): string {
-  const typed = input.trim();
-  const withScheme = typed.includes("://") ? typed : `http://${typed}`;
-  const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
+  const complete = withScheme(input.trim());
+  const url = URL.canParse(complete) ? new URL(complete) : undefined;
   // Neither message repeats the address, which may hold a password.
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     throw new GooseError(`The trainer's address must be the http or https address of a Ray dashboard, ${EXAMPLE}.`);

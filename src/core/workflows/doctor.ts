@@ -1,7 +1,7 @@
 import { GooseError } from "../errors";
 import { type ChatModel, FAULT_NAMES, ModelError } from "../models/chat";
 import { noSuchModel } from "../models/explain";
-import type { ServerSettings } from "../models/openai-model";
+import type { ServerSettings } from "../models/server";
 import { type Survey, surveyServer } from "../models/survey";
 import { describeDuration, type Timings } from "../models/timings";
 import { freshSeed } from "../task/random";

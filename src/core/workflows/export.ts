@@ -5,7 +5,7 @@ import { type CardFacts, datasetCard, SOURCE_TEXT_NOTICE } from "../dataset/expo
 import { assertReplaceable, CARD_FILE, replaceFiles } from "../dataset/export/folder";
 import { type ExportFormat, FORMAT_NAMES } from "../dataset/export/formats";
 import { count, Profiler, type Tally } from "../dataset/export/profile";
-import { Spool } from "../dataset/export/spool";
+import { WaitingRows } from "../dataset/export/waiting-rows";
 import { readRows } from "../dataset/rows";
 import { GooseError } from "../errors";
 import { plural } from "../task/text";
@@ -40,7 +40,7 @@ export async function exportTo(dataset: Dataset, options: ExportOptions): Promis
   const reward = await readReward(options.trainerFolder);
   onProgress?.("Checking and splitting the tasks");
   return replaceFiles(folder, async (openAside) => {
-    const spool = new Spool(await openAside("spool"), format);
+    const spool = new WaitingRows(await openAside("spool"), format);
     const profiler = new Profiler();
     const screening = new Screening(dataset, options);
     for await (const row of readRows(dataset.path)) {

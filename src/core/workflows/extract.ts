@@ -10,7 +10,7 @@ import type { NamedColumns } from "../documents/records/columns";
 import { readRecords } from "../documents/records/read-records";
 import { skipReason, solutionSkipReason } from "../documents/suitability";
 import { GooseError } from "../errors";
-import { MASK } from "../task/row";
+import { maskProblem } from "./start-draft";
 import { isDatasetName } from "./find-documents";
 
 export interface Extracted {
@@ -51,15 +51,10 @@ export async function* extractPassages(path: string, options: ExtractOptions = {
     const skip =
       pageLeftOut(document, passage, pages) ??
       sectionLeftOut(headings, options.skipSections ?? []) ??
-      maskReason(passage) ??
+      maskProblem(`${passage.context ?? ""} ${passage.text}`) ??
       (isSolution ? solutionSkipReason(passage) : skipReason(passage));
     yield skip ? { ...found, skip } : found;
   }
-}
-
-function maskReason({ text, context }: Passage): string | undefined {
-  const hasMask = text.includes(MASK) || context?.includes(MASK);
-  return hasMask ? `The text itself contains ${MASK}, which would read as a second gap.` : undefined;
 }
 
 async function* inDocument(path: string, { skipPages, onWarning, signal }: ExtractOptions): AsyncGenerator<Found> {

@@ -54,7 +54,7 @@ export async function judgeDataset(dataset: Dataset, run: JudgeRun): Promise<Jud
     const known = currentJudgement(task);
     if (known?.model === model) return known;
     const key = `${promptHash(task)} ${model}`;
-    let patch = (await journal.all()).get(key);
+    let patch = await journal.get(key);
     if (!patch) {
       const judged = toTask(
         await judgeDraft(

@@ -35,7 +35,7 @@ const keyOf = ({ promptHash, role, model }: Pick<Measurement, "promptHash" | "ro
 
 /** One reply for each thing that the model did in a measurement. */
 export async function repliesOf(dataset: Dataset, measurement: Measurement): Promise<Trial["replies"]> {
-  return (await trialsOf(dataset).all()).get(keyOf(measurement))?.replies ?? {};
+  return (await trialsOf(dataset).get(keyOf(measurement)))?.replies ?? {};
 }
 
 /** Measures tasks against one student. Rollouts are saved as tasks end or are interrupted, and never asked for twice. */
@@ -78,7 +78,7 @@ export class Examiner {
       replies: {},
       asked: inRow.right + inRow.wrong + inRow.cutOff + inRow.failed,
     };
-    const trial = startTrial(task, plan, (await journal.all()).get(key) ?? fromRow);
+    const trial = startTrial(task, plan, (await journal.get(key)) ?? fromRow);
     const askedBefore = trial.asked;
     const runner: Runner = {
       model: only(plan.model, guarded(model, this.dataset, task)),

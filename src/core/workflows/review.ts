@@ -20,9 +20,6 @@ export type Undo = () => Promise<void>;
 
 const CHANGED = "This task has changed in the dataset since it was opened";
 
-/** Every draft that awaits a decision, in the order of saving. See `OpenDrafts` where there may be very many. */
-export const openDrafts = (dataset: Dataset): Promise<Draft[]> => latestDrafts(dataset, Infinity);
-
 /** An accepted task as a draft that will take its row's place. */
 export function reopen(task: Task): Draft {
   const draft = toDraft(task, randomUUID());

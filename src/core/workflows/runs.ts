@@ -136,7 +136,7 @@ async function recordLoss(dataset: Dataset, run: Run, error: unknown): Promise<R
 }
 
 async function requireReceipt(dataset: Dataset, id: string): Promise<RunReceipt> {
-  const receipt = PLAIN_ID.test(id) ? receiptSchema.safeParse((await dataset.receipts.all()).get(id)).data : undefined;
+  const receipt = PLAIN_ID.test(id) ? receiptSchema.safeParse(await dataset.receipts.get(id)).data : undefined;
   if (!receipt) throw new GooseError(`${dataset.path} has no run named ${id}.`);
   return receipt;
 }

@@ -3,7 +3,7 @@ import { CATALOGUE, describeSize, downloadSize, type Offer, offersThatFit } from
 import { type ModelFile, type ModelStore, resolveChoice } from "../../core/models/built-in/store";
 import { runCommand, tell } from "../errors";
 import type { Services } from "../services";
-import { saveUserSetting, setting } from "../settings";
+import { saveServer, saveUserSetting, setting } from "../settings";
 import type { BuiltIn } from "./built-in";
 
 interface Choice extends vscode.QuickPickItem {
@@ -30,7 +30,7 @@ export async function setUpBuiltIn(services: Services): Promise<void> {
   if (value === undefined) return;
   await saveUserSetting("builtIn.model", value);
   const server = setting("server.url");
-  if (server) await saveUserSetting("server.url", "");
+  if (server) await saveServer("");
   const replaced = server ? `, in place of the server at ${server}` : "";
   tell(
     `The built-in model is ready${replaced}. Select a passage to make a task.`,

@@ -2,14 +2,14 @@ import * as vscode from "vscode";
 import { GooseError } from "../../core/errors";
 import { originOf } from "../../core/models/address";
 import { ModelError } from "../../core/models/chat";
-import type { ServerSettings } from "../../core/models/openai-model";
+import type { ServerSettings } from "../../core/models/server";
 import { type Survey, surveyServer } from "../../core/models/survey";
 import { type Check, examineServer } from "../../core/workflows/doctor";
 import { TRIAL_PASSAGE } from "../../core/workflows/trial";
 import { assertAllowed, remoteMachine } from "../destinations";
 import { tell } from "../errors";
 import type { Services } from "../services";
-import { saveUserSetting, setting } from "../settings";
+import { saveServer, saveUserSetting, setting } from "../settings";
 import { addressProblem, KEY_PROMPT } from "./set-up";
 import { BUILT_IN, SERVER_KINDS, type ServerKind } from "./set-up-kinds";
 import { BACK, busyStep, pickStep, SKIPPED, textStep } from "./set-up-prompts";
@@ -188,7 +188,7 @@ class ServerSetUp {
 
   private readonly save: Step = async () => {
     const key = this.typedKeys.get(originOf(this.url));
-    await saveUserSetting("server.url", this.url);
+    await saveServer(this.url);
     await saveUserSetting("server.model", this.model);
     if (key) await this.services.saveSecret("server", this.url, key);
     this.services.health.report(undefined);

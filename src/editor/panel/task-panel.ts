@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { GooseError, messageOf } from "../../core/errors";
-import { openDrafts } from "../../core/workflows/review";
+import { findDraft } from "../../core/workflows/open-drafts";
 import { type Action, bookmarkSchema, fromPanelSchema, type PanelState, type ToPanel } from "../../protocol";
 import { Debounced } from "../debounce";
 import { showError } from "../errors";
@@ -174,7 +174,7 @@ export class TaskPanel implements vscode.Disposable {
     try {
       const bookmark = bookmarkSchema.safeParse(saved).data;
       const dataset = bookmark && this.services.datasets.at(bookmark.datasetPath);
-      const draft = dataset && (await openDrafts(dataset)).find(({ id }) => id === bookmark.draftId);
+      const draft = dataset && (await findDraft(dataset, bookmark.draftId));
       if (!dataset || !draft || this.panel) return void panel.dispose();
       const uri = bookmark.documentUri ? vscode.Uri.parse(bookmark.documentUri) : undefined;
       this.follow(new DraftSession(this.services, dataset, draft, uri));

@@ -1,10 +1,8 @@
-import { homedir } from "node:os";
+import { expandHome } from "../../core/home";
 import { RayClient } from "../../core/training/ray-client";
 import { assertAllowed } from "../destinations";
 import type { Services } from "../services";
 import { setting } from "../settings";
-
-export const expandHome = (path: string): string => path.replace(/^~(?=[\\/])/, homedir());
 
 export async function connectTrainer(services: Services, url: string): Promise<RayClient> {
   assertAllowed(url);

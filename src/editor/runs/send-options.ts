@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import type { SendOptions } from "../../core/workflows/shipment";
 import { setting } from "../settings";
-import { expandHome } from "./connect";
+import { expandHome } from "../../core/home";
 
 /** What the settings ask of a send. Files are relative to the workspace folder, or else to the dataset's. */
 export function sendOptions(dataset: Dataset, baseModel: string): SendOptions {

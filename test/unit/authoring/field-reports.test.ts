@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { connectServer } from "../../../src/core/models/openai-model";
+import { connectServer } from "../../support/connect";
 import { spanText } from "../../../src/core/task/draft";
 import { propose } from "../../../src/core/workflows/propose";
 import { bareDraft, OPINION, SETTINGS } from "../../support/drafts";

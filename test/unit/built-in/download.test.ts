@@ -86,7 +86,7 @@ test("a sign-in page in place of the file ends in an error, not a loop", async (
   const { hub, install } = await setUp();
   hub.fault = (_, response) => Boolean(response.end("<html>Sign in to the network</html>"));
   await expect(install()).rejects.toThrow("Tiny could not be downloaded");
-  expect(hub.requests.length).toBeLessThan(6);
+  expect(hub.requests.length).toBeLessThan(10);
 });
 
 test("the hub may hand the file over to another host", async () => {

@@ -125,3 +125,13 @@ describe("a trainer", () => {
     expect(result).toMatchObject({ ...oneFault(/^key: /), out: expect.stringContaining("answers as Ray") });
   });
 });
+
+test("each of several servers is tried, and the key goes only to the first", async () => {
+  const servers = [await serve(), await serve()];
+  const { code } = await doctor(
+    servers.flatMap(({ url }) => ["--server", url]),
+    { GOLDEN_GOOSE_API_KEY: "first-only" },
+  );
+  const keys = servers.map(({ requests }) => [...new Set(requests.map(({ headers }) => headers.authorization))]);
+  expect([code, keys]).toEqual([0, [["Bearer first-only"], [undefined]]]);
+});

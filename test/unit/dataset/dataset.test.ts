@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
-import { accept, openDrafts, reject } from "../../../src/core/workflows/review";
-import { numberedTask, opinionDraft } from "../../support/drafts";
+import { accept, reject } from "../../../src/core/workflows/review";
+import { numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 
 let folder: string;

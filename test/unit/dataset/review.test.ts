@@ -10,8 +10,8 @@ import { mapDraftText } from "../../../src/core/task/map-text";
 import { taskSchema } from "../../../src/core/task/row";
 import { collect, countBySource, matchingDrafts } from "../../../src/core/workflows/catalogue";
 import { acceptAll, removeSource } from "../../../src/core/workflows/bulk-review";
-import { accept, openDrafts, reject, reopen, resume } from "../../../src/core/workflows/review";
-import { measured, numberedTask, opinionDraft } from "../../support/drafts";
+import { accept, reject, reopen, resume } from "../../../src/core/workflows/review";
+import { measured, numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 
 let dataset: Dataset;

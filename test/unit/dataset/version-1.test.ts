@@ -7,7 +7,8 @@ import { currentJudgement } from "../../../src/core/quality/rules/judge-objects"
 import { optionsOf } from "../../../src/core/task/draft";
 import { collect } from "../../../src/core/workflows/catalogue";
 import { resultsOf } from "../../../src/core/workflows/results";
-import { accept, openDrafts, reopen, resume } from "../../../src/core/workflows/review";
+import { accept, reopen, resume } from "../../../src/core/workflows/review";
+import { openDrafts } from "../../support/drafts";
 import { cli } from "../../support/cli";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 import { startModelServer } from "../../support/model-server";

@@ -6,9 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { Random } from "../../../src/core/task/random";
-import { openDrafts } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
-import { numberedTask, opinionDraft } from "../../support/drafts";
+import { numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
 import { readJsonLines } from "../../support/files";
 import {
   builtPrograms,

@@ -6,9 +6,9 @@ import { Dataset } from "../../../src/core/dataset/dataset";
 import { readRows } from "../../../src/core/dataset/rows";
 import { Random } from "../../../src/core/task/random";
 import { collect } from "../../../src/core/workflows/catalogue";
-import { accept, openDrafts } from "../../../src/core/workflows/review";
+import { accept } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
-import { numberedTask, opinionDraft } from "../../support/drafts";
+import { numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
 import { temporaryFolder } from "../../support/files";
 import {
   ageLocks,

@@ -5,8 +5,7 @@ import { describe, expect, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { acquire } from "../../../src/core/dataset/lock";
 import { Random } from "../../../src/core/task/random";
-import { openDrafts } from "../../../src/core/workflows/review";
-import { numberedTask } from "../../support/drafts";
+import { numberedTask, openDrafts } from "../../support/drafts";
 import { temporaryFolder } from "../../support/files";
 import {
   builtPrograms,

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
-import { connectServer } from "../../../src/core/models/openai-model";
+import { connectServer } from "../../support/connect";
 import { asking, errorOf, FORMAT, inTurn, QUICK, serve } from "./setup";
 
 describe("finding the server", () => {

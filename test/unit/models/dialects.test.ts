@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { connectServer } from "../../../src/core/models/openai-model";
+import { connectServer } from "../../support/connect";
 import { DIALECTS } from "../../support/model-server";
 import { asking, errorOf, FORMAT, inTurn, serve } from "./setup";
 

@@ -1,6 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ModelError, type ChatModel, type ChatRequest } from "../../../src/core/models/chat";
-import { connectServer, type ServerSettings } from "../../../src/core/models/openai-model";
+import type { ServerSettings } from "../../../src/core/models/server";
+import { connectServer } from "../../support/connect";
 import type { Timings } from "../../../src/core/models/timings";
 import { startModelServer, type ModelServer, type ModelServerOptions, type Reply } from "../../support/model-server";
 

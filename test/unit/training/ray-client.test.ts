@@ -214,3 +214,7 @@ describe("a job", () => {
     expect(await failureOf(client.log("gone"))).toContain("has no job gone");
   });
 });
+
+it("takes a bare public name as https, under which its token is saved", () => {
+  expect(new RayClient("ray.example.test").address).toBe("https://ray.example.test");
+});

@@ -8,7 +8,8 @@ import { httpFetch } from "../../http";
 import type { HubFile } from "./catalogue";
 
 const MAX_REDIRECTS = 5;
-const FRUITLESS_TRIES = 3;
+/** With doubling pauses: three seconds for a hub that never answered, and a minute once some of the file has come. */
+const FRUITLESS_TRIES = { atFirst: 3, later: 7 };
 
 /** The hub would not or could not deliver. Another model may still come. */
 export class DownloadError extends GooseError {}
@@ -49,8 +50,9 @@ export async function download(url: string, file: HubFile, path: string, options
     have = await sizeOnDisk(part);
     fruitless = have > furthest ? 0 : fruitless + 1;
     furthest = Math.max(furthest, have);
-    if (fruitless >= FRUITLESS_TRIES) throw new DownloadError(cause);
-    if (fruitless > 0) await sleep(options.pauseMs ?? 1000, undefined, { signal: options.signal });
+    if (fruitless >= FRUITLESS_TRIES[furthest > 0 ? "later" : "atFirst"]) throw new DownloadError(cause);
+    if (fruitless > 0)
+      await sleep((options.pauseMs ?? 1000) * 2 ** (fruitless - 1), undefined, { signal: options.signal });
   }
   if ((await sha256Of(part, options.signal)) !== file.sha256) {
     await rm(part);

@@ -10,6 +10,9 @@ const CONTEXT = { min: 2048, max: 8192 };
 
 /** One model in memory. Only the model's own process loads this file. */
 export class Engine {
+  /** By whether the model may think. Finding one can take a second. */
+  private readonly wrappers = new Map<boolean, Runtime.ChatWrapper>();
+
   private constructor(
     private readonly runtime: typeof Runtime,
     private readonly sequence: Runtime.LlamaContextSequence,
@@ -46,7 +49,9 @@ export class Engine {
   async chat(request: PlainRequest, signal: AbortSignal, onText: (text: string) => void): Promise<ChatReply> {
     const { sequence } = this;
     const { model, contextSize } = sequence;
-    const chatWrapper = this.wrapper(request.format === undefined);
+    const mayThink = request.format === undefined;
+    const chatWrapper = this.wrappers.get(mayThink) ?? this.wrapper(mayThink);
+    this.wrappers.set(mayThink, chatWrapper);
     const chatHistory = [...request.messages.map(toHistoryItem), toHistoryItem({ role: "assistant", content: "" })];
     const promptTokens = chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer).length;
     // The library would make room by dropping the start of the prompt.

@@ -78,7 +78,7 @@ export class ModelProcess {
     return new ModelError(
       this.isLoaded ? "server" : "model",
       `The built-in model stopped (${how}), perhaps for lack of memory. Nothing was lost. Try again, close other ` +
-        `programs, or choose a smaller model.${words && ` It said: "${words}"`}`,
+        `programs, or choose a smaller model. If the graphics driver is at fault, set NODE_LLAMA_CPP_GPU=false.${words && ` It said: "${words}"`}`,
     );
   }
 }

@@ -5,6 +5,7 @@ import { basename, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { codeOf, GooseError, messageOf } from "../../errors";
+import { expandHome } from "../../home";
 import { isOnThisMachine } from "../../this-machine";
 import { ModelError } from "../chat";
 import { CATALOGUE, describeSize, downloadSize, type HubFile, type Offer } from "./catalogue";
@@ -168,7 +169,7 @@ function cacheFolder(env: Environment): string {
 export async function resolveChoice(choice: string): Promise<Offer | ModelFile> {
   const offer = CATALOGUE.find(({ id }) => id === choice.toLowerCase());
   if (offer) return offer;
-  const path = resolve(choice.replace(/^~(?=[\\/])/, homedir()));
+  const path = resolve(expandHome(choice));
   const handle = await open(path).catch(() => undefined);
   if (!handle) {
     const ids = CATALOGUE.map(({ id }) => id).join(", ");

@@ -11,7 +11,7 @@ const READ_BYTES = 1 << 20;
  * Exported rows, waiting in a file for their sides, which are known only once every task has been seen. Copying bytes
  * from here is far cheaper than parsing the dataset again, and what leaves is exactly what was checked.
  */
-export class Spool {
+export class WaitingRows {
   private readonly file: BufferedFile;
   private readonly json = new JsonBytes();
   private readonly lengths: number[] = [];
