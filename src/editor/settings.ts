@@ -27,7 +27,7 @@ export const SETTINGS = {
   domain: z.enum(["detect", ...DOMAINS]),
   instructions: text,
   dataset: text.regex(/\.jsonl$/i, "the file's name must end in .jsonl"),
-  concurrency: z.number().int().min(1).max(4096),
+  concurrency: z.number().int().min(0).max(4096),
   "judge.url": text,
   "judge.model": text,
   "student.url": text,

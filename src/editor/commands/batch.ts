@@ -46,15 +46,17 @@ export class BatchCommand {
     const agreed = await this.agree(files, dataset, uris[0]);
     if (!agreed) return;
     const { plan, choices, limit } = agreed;
+    const judge = choices.judge ? await this.services.model("judge") : undefined;
+    const student = choices.dropEasy ? await this.services.measureOptions() : undefined;
     await this.run(plan, dataset, {
       ...settings,
       model,
       limit,
       distil: choices.distil,
-      judge: choices.judge ? await this.services.model("judge") : undefined,
-      student: choices.dropEasy ? await this.services.measureOptions() : undefined,
+      judge,
+      student,
       accept: false,
-      concurrency: setting("concurrency"),
+      concurrency: await this.services.concurrency(model, judge, student?.student),
     });
   }
 
