@@ -53,7 +53,7 @@ function keysOf(id: string): string[] {
   const shown = (key: string): string => `<kbd>${key.replace(/\b[a-z]/g, (first) => first.toUpperCase())}</kbd>`;
   return contributes.keybindings
     .filter(({ command }) => command === id)
-    .map(({ key, mac }) => shown(key) + (mac ? ` (macOS: ${shown(mac)})` : ""));
+    .map(({ key, mac, win }) => `${shown(key)} (macOS: ${shown(mac)}; Windows: ${shown(win)})`);
 }
 
 export function editorCommandsPage(): string {

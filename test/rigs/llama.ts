@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
 
-const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const DEFAULT_WEIGHTS = join(rigsFolder, "models", "SmolLM2-360M-Instruct.gguf");
 const START_TIMEOUT_MS = 120_000;
 const MOST_THREADS = 8;
 /** From 32 tokens on, a batch goes to BLAS, which is slower than kernels built for this processor. */
@@ -12,23 +12,17 @@ const BATCH_BELOW_BLAS = 28;
 export interface LlamaServer {
   /** Ends in /v1. */
   url: string;
-  /** The name that it serves: the model's, without its publisher. */
+  /** The name that it serves: that of the model's file. */
   model: string;
   stop(): Promise<void>;
 }
 
 /** Starts the llama-server that scripts/rigs/llama.sh installed. `contextLength` is for each slot. */
-export async function startLlamaServer(
-  options: { model?: string; contextLength?: number; slots?: number } = {},
-): Promise<LlamaServer> {
-  const {
-    model: wanted = process.env.GOLDEN_GOOSE_TEST_MODEL || DEFAULT_MODEL,
-    contextLength = 4096,
-    slots = 1,
-  } = options;
-  const model = basename(wanted);
-  const weights = join(rigsFolder, "models", `${model}.gguf`);
-  if (!existsSync(weights)) throw new Error(`${weights} is missing. Run scripts/rigs/llama.sh ${wanted}`);
+export async function startLlamaServer(options: { contextLength?: number; slots?: number } = {}): Promise<LlamaServer> {
+  const { contextLength = 4096, slots = 1 } = options;
+  const weights = resolve(process.env.GOLDEN_GOOSE_TEST_MODEL || DEFAULT_WEIGHTS);
+  const model = basename(weights, ".gguf");
+  if (!existsSync(weights)) throw new Error(`${weights} is missing. Run scripts/rigs/llama.sh`);
 
   const port = await freePort();
   const home = scratchFolder("llama");
