@@ -20,7 +20,7 @@ interface Section {
 
 interface Contributions {
   commands: { command: string; title: string }[];
-  keybindings: { command: string; key: string; mac?: string }[];
+  keybindings: { command: string; key: string; mac: string; win: string }[];
   menus: Record<string, { command: string; when?: string }[]>;
   views: Record<string, { id: string; name: string }[]>;
   configuration: Section | Section[];

@@ -11,7 +11,7 @@ import { currentJudgement } from "../quality/rules/judge-objects";
 import { type Draft, toTask } from "../task/draft";
 import { toDraft } from "../task/reopen";
 import type { Task } from "../task/row";
-import { latestDrafts, OpenDrafts } from "./open-drafts";
+import { OpenDrafts } from "./open-drafts";
 
 // Each step writes the new home of a task before it clears the old one, so a crash in between loses nothing.
 

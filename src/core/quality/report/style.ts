@@ -34,4 +34,8 @@ line.chance { stroke-dasharray: 3 2; }
 ul { margin: 4px 0 12px; padding-left: 24px; }
 .task { margin: 12px 0; padding: 0 12px; border: 1px solid var(--faint); white-space: pre-wrap; overflow-wrap: anywhere; }
 .task:not(:target) { display: none; }
+@media (width < 420px) {
+  .bar { grid-template-columns: 1fr 4.5em; row-gap: 0; }
+  .bar > span:first-child { grid-column: 1 / -1; }
+}
 `;
