@@ -1,6 +1,6 @@
 import { type SettingName, setting } from "./settings";
 
-export const MODEL_ROLES = ["server", "judge", "student"] as const;
+const MODEL_ROLES = ["server", "judge", "student"] as const;
 export type ModelRole = (typeof MODEL_ROLES)[number];
 
 /** A model on a server, and the settings that name them. */

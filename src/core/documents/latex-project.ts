@@ -22,7 +22,7 @@ interface SourceFile {
   inputs: { at: number; file: SourceFile; isText: boolean }[];
 }
 
-export const MAX_INPUT_DEPTH = 20;
+const MAX_INPUT_DEPTH = 20;
 const MAX_INPUT_FILES = 2000;
 const INPUT = new RegExp(
   [

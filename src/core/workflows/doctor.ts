@@ -12,7 +12,7 @@ import type { RayClient } from "../training/ray-client";
 import { describeTrial, trialProposal } from "./trial";
 
 /** What the longest passage takes, with either recipe's instructions and reply. */
-export const NEEDED_CONTEXT_TOKENS = 4096;
+const NEEDED_CONTEXT_TOKENS = 4096;
 
 /** Somebody is watching, and wants a diagnosis sooner than a batch would give up. */
 const IMPATIENT: Partial<Timings> = { unavailable: 5_000, busy: 60_000, silence: 300_000 };

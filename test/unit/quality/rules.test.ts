@@ -59,6 +59,7 @@ const GERMAN = "Die warme Luft ist leichter und das ist der Grund, dass sich der
 const CASES: [rule: string, fires: Task, nearMiss: Task][] = [
   ["mask-count", asking("No gap."), asking("Some steps are replaced by [MASK]. Choose them.\n\nSo [MASK].")],
   ["mask-count", asking("First [MASK].\nThen [MASK]."), asking("First [mask].\nThen [MASK].")],
+  ["mask-count", withOption(1, "So [MASK] drags it sideways."), withOption(1, "So a mask drags it sideways.")],
   ["option-count", { ...SOUND, options: ["Only."] }, { ...SOUND, options: SOUND.options.slice(0, 2) }],
   ["answer-range", { ...SOUND, answer: "E" }, { ...SOUND, answer: "D" }],
   ["empty-option", withOption(1, " \n"), withOption(1, "0")],
