@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { readRows } from "../src/core/dataset/rows";
+import { CATALOGUE } from "../src/core/models/built-in/catalogue";
 import type { Task } from "../src/core/task/row";
 import { studentPrompt } from "../src/core/task/student-prompt";
 
@@ -38,6 +39,8 @@ async function main(): Promise<number> {
   }
   console.log(`\nThe first task of ${DATASET}, written by ${task.model}, as a student gets it:\n`);
   console.log(`${studentPrompt(task)}\n\nThe answer is ${task.answer}.\n`);
+  const offer = CATALOGUE.slice(1).find(({ id }) => id === task.model);
+  if (offer) console.log(`${offer.title} is not the strongest model. ${offer.merit}.\n`);
   console.log(
     openEditor()
       ? "The editor is opening. Put the cursor in a passage, and run Golden Goose: Propose Task from Selection."
