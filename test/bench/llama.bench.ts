@@ -15,6 +15,7 @@ async function startCounter(target: string) {
   const server = createServer((asked, answer) => {
     const upstream = forward(new URL(asked.url ?? "", target), { method: asked.method, headers: asked.headers });
     upstream.on("error", () => answer.destroy());
+    answer.on("close", () => upstream.destroy());
     upstream.on("response", (reply) => {
       let body = "";
       reply.on("data", (chunk) => {

@@ -12,6 +12,8 @@ import type { SignedReply } from "./wrappers";
 const SPARE_WORK = 0.25;
 /** With this many requests at a time, reading every token as it comes is most of the client's work. */
 const CROWD = 32;
+/** The first few of a crowd are streamed, to show that the server is at work before any answer has ended. */
+const SCOUTS = 8;
 
 export interface SchedulerOptions {
   /** Requests at a time on each server. Without it, each server's own best number is found. */
@@ -40,6 +42,8 @@ const isServers = (error: unknown): error is Failure | ModelError =>
 class Scheduler implements ChatModel {
   private readonly lanes: Lanes;
   private readonly timings: Timings;
+  /** Requests that are waiting to be tried again, and so leave their places to others. */
+  private pausing = 0;
 
   constructor(servers: readonly ServerSettings[], { concurrency, onNotice, timings }: SchedulerOptions) {
     this.timings = { ...TIMINGS, ...timings };
@@ -49,7 +53,7 @@ class Scheduler implements ChatModel {
 
   width(): number {
     const requests = this.lanes.up.reduce((sum, { throttle }) => sum + throttle.limit, 0);
-    return Math.max(1, Math.floor(requests * (1 + SPARE_WORK)));
+    return Math.max(1, Math.floor(requests * (1 + SPARE_WORK)) + Math.min(this.pausing, requests - 1));
   }
 
   chat(request: ChatRequest): Promise<SignedReply> {
@@ -63,6 +67,7 @@ class Scheduler implements ChatModel {
       const isPlain = !onText && exchanges.size === 0 && this.mayGoPlain(place);
       const exchange = exchanges.get(lane) ?? lane.server.exchange(request);
       exchanges.set(lane, exchange);
+      watchdog.isPlain = isPlain;
       let hasBegun = isPlain;
       const onProgress = (): void => {
         watchdog.heard();
@@ -90,7 +95,8 @@ class Scheduler implements ChatModel {
 
   /** A stream keeps a gateway from hanging up on a slow answer, and shows the throttle when the answer began. */
   private mayGoPlain({ lane: { throttle }, flight }: Place): boolean {
-    return !flight.round && throttle.limit >= CROWD && (throttle.latency ?? Infinity) < this.timings.quickAnswer;
+    if (flight.round || throttle.limit < CROWD) return false;
+    return throttle.latency === undefined ? flight.load > SCOUTS : throttle.latency < this.timings.quickAnswer;
   }
 
   private async persevere<T>(
@@ -127,7 +133,9 @@ class Scheduler implements ChatModel {
       if (hasAlternative()) continue;
       const isLastResort = this.lanes.up.length === 0 && failures.size < this.lanes.all.length;
       if (isLastResort) continue;
-      if (!(await patience.waitOut([...failures.values()]))) throw this.giveUp(failures);
+      this.pausing++;
+      const isWorthRepeating = await patience.waitOut([...failures.values()]).finally(() => this.pausing--);
+      if (!isWorthRepeating) throw this.giveUp(failures);
       failures.clear();
     }
   }

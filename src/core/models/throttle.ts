@@ -19,6 +19,8 @@ const ANSWERS_REMEMBERED = 200;
 /** One request under way. */
 export interface Flight {
   readonly sentAt: number;
+  /** The requests under way when it was sent, itself included. */
+  readonly load: number;
   /** Set on a probe, whose first token must be reported. */
   round?: Round;
   hasBegun?: boolean;
@@ -71,6 +73,7 @@ export class Throttle {
   /** Answers to wait for before the next round. */
   private rest = 0;
   private lateRounds = 0;
+  private refusedAt = -Infinity;
   private caution = 1;
 
   constructor(private readonly fixed?: number) {
@@ -87,7 +90,7 @@ export class Throttle {
     const probes = Math.max(FEWEST_PROBES, this.limit * PROBED_SHARE);
     const isProbe = !this.fixed && isNearlyFull && this.rest <= 0 && this.round.sent < probes;
     if (isProbe) this.round.sent++;
-    return { sentAt: now, round: isProbe ? this.round : undefined };
+    return { sentAt: now, load: this.inFlight, round: isProbe ? this.round : undefined };
   }
 
   firstToken(flight: Flight, now: number): void {
@@ -119,10 +122,13 @@ export class Throttle {
   refused(flight: Flight, now: number): void {
     this.ended(flight, now);
     if (this.fixed) return;
+    // Of a burst of refusals each takes one off, since answers that end meanwhile say nothing about the server's size.
+    const limit = flight.sentAt < this.refusedAt ? this.limit - 1 : Math.max(flight.load - 1, this.inFlight);
+    if (flight.sentAt >= this.refusedAt) this.refusedAt = now;
     // Each refusal of a cautious step means that the server's limit has been found, and need be tried less often.
     if (this.rest <= 0) this.caution = this.step <= 2 ? Math.min(this.caution * 2, LONGEST_CAUTION) : 1;
     this.step = 1;
-    this.change(Math.max(1, Math.min(this.limit, this.inFlight)));
+    this.change(Math.max(1, Math.min(this.limit, limit)));
     this.rest = this.limit + this.caution;
   }
 
@@ -147,7 +153,7 @@ export class Throttle {
     this.change(isQueueLong ? Math.max(least, Math.floor(this.limit * SHRINKING)) : this.limit);
     // One late round may be chance. After that, looking again is less and less urgent.
     this.rest = this.limit * Math.min(this.lateRounds++ / 2, LONGEST_REST);
-    if (this.lateRounds > 1) this.step = Math.ceil(Math.min(this.step, this.limit / 2) / 2);
+    if (this.lateRounds > 1 || isQueueLong) this.step = Math.ceil(Math.min(this.step, this.limit) / 2);
   }
 
   private change(limit: number): void {

@@ -30,6 +30,8 @@ export interface Watch {
 export class Watchdog {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
+  /** Whether the answer will come whole, so that silence is to be expected. */
+  isPlain = false;
   private readonly timer: NodeJS.Timeout;
   private silence = 0;
   private hasBegun = false;
@@ -71,6 +73,8 @@ export class Watchdog {
       return this.hasBegun || !this.watch.isOnlyServer ? this.timings.midAnswer : Infinity;
     // Doubling lets a server that is only slow have its turn in the end.
     const doublings = Math.min(this.watch.stalls + lane.outages, MOST_DOUBLINGS);
-    return Math.max(this.timings.stalled, USUAL_ANSWERS * (lane.throttle.latency ?? 0)) * 2 ** doublings;
+    const isAtWork = this.isPlain && performance.now() - lane.heardAt < this.timings.stalled;
+    const least = isAtWork ? this.timings.midAnswer : this.timings.stalled;
+    return Math.max(least, USUAL_ANSWERS * (lane.throttle.latency ?? 0)) * 2 ** doublings;
   }
 }

@@ -76,11 +76,21 @@ describe("concurrency", () => {
     const { model } = share([server], { concurrency: 40 });
     const crowd = (more = {}) => Promise.all(Array.from({ length: 40 }, () => model.chat(asking(more))));
     const plain = () => server.requests.filter(({ body }) => !body.stream).length;
-    await crowd();
     await crowd({ onText: () => undefined });
     expect(plain()).toBe(0);
     expect(new Set((await crowd()).map(({ text }) => text))).toEqual(new Set(["Hello."]));
-    expect(plain()).toBeGreaterThan(0);
+    expect(plain()).toBe(40);
+  });
+
+  test("a crowd of slow answers is not taken from servers that are at work", async () => {
+    const reply: ModelServerOptions["reply"] = ({ body }) => ({
+      content: "Slow. ".repeat(80),
+      ...(body.stream ? { chunkDelayMs: 20 } : { delayMs: 1500 }),
+    });
+    const servers = [await start({ reply }), await start({ reply })];
+    const { model, notices } = share(servers, { concurrency: 32, timings: { notice: 100, stalled: 1000 } });
+    await askMany(model, 64);
+    expect([notices, ...servers.map(({ requests }) => requests.length)]).toEqual([[], 32, 32]);
   });
 });
 
