@@ -38,7 +38,17 @@ async function main(): Promise<void> {
       plugins: [readerInThread, modulesOnFirstUse, packagesApart(node, ["zod"])],
     }),
     build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
-    build({ ...node, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", banner: { js: "#!/usr/bin/env node" } }),
+    build({
+      ...node,
+      // Restoring shortened names costs a call for every closure that a batch makes.
+      minify: false,
+      minifySyntax: true,
+      minifyWhitespace: true,
+      keepNames: false,
+      entryPoints: ["src/cli/main.ts"],
+      outfile: "dist/cli.js",
+      banner: { js: "#!/usr/bin/env node" },
+    }),
     build({
       ...node,
       entryPoints: ["src/core/models/built-in/process-main.ts"],

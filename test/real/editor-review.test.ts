@@ -21,6 +21,8 @@ const at = useSitting({
     copyFileSync(sharedPath("corpus/law/tarrant-v-herrmann.pdf"), join(folder, "opinion.pdf"));
     copyFileSync(sharedPath("corpus/law/tarrant-scan.pdf"), join(folder, "scan.pdf"));
     writeFileSync(join(folder, "golden-goose.json"), '{ "replacements": { "Tarrant": "Petitioner" } }');
+    // So that the requests before the stall finish a known number of passages.
+    return { "goldenGoose.concurrency": 4 };
   },
   async reply(request) {
     if (request.index > 3 * 16) await stall;

@@ -28,6 +28,8 @@ export interface ChatReply {
   /** The thinking, whether it came in its own field or in think tags. */
   reasoning: string;
   finish: "stop" | "length" | "refusal";
+  /** Which model wrote it, since servers that share a batch may each run another. */
+  model?: string;
   usage?: { promptTokens: number; completionTokens: number };
 }
 

@@ -1,4 +1,4 @@
-import { ModelError, type ChatModel, type ChatRequest } from "./chat";
+import { ModelError, type ChatModel, type ChatReply, type ChatRequest } from "./chat";
 import type { Exchange } from "./exchange";
 import { Failure } from "./failure";
 import { Lane, Lanes, type Place } from "./lanes";
@@ -6,7 +6,6 @@ import { Patience } from "./retry";
 import { Server, type ServerSettings } from "./server";
 import { TIMINGS, type Timings } from "./timings";
 import { type Watch, Watchdog } from "./watchdog";
-import type { SignedReply } from "./wrappers";
 
 /** Work in hand beyond the requests in flight, so that no slot idles while a result is being saved. */
 const SPARE_WORK = 0.25;
@@ -56,7 +55,7 @@ class Scheduler implements ChatModel {
     return Math.max(1, Math.floor(requests * (1 + SPARE_WORK)) + Math.min(this.pausing, requests - 1));
   }
 
-  chat(request: ChatRequest): Promise<SignedReply> {
+  chat(request: ChatRequest): Promise<ChatReply> {
     const exchanges = new Map<Lane, Exchange>();
     let shown = "";
     const onText = request.onText && ((text: string): void => request.onText?.((shown = text)));

@@ -1,5 +1,5 @@
 import { GooseError } from "../errors";
-import type { ChatModel, ChatReply, ChatRequest } from "./chat";
+import type { ChatModel, ChatRequest } from "./chat";
 
 function around(model: ChatModel, chat: ChatModel["chat"]): ChatModel {
   return { name: (signal, onWait) => model.name(signal, onWait), chat };
@@ -31,18 +31,13 @@ export function metered(model: ChatModel, meter: Meter): ChatModel {
   });
 }
 
-/** Servers that share a batch may each run another model, so their replies say which wrote them. */
-export interface SignedReply extends ChatReply {
-  model?: string;
-}
-
 /** For one piece of work: its name is that of the model, or models, whose replies it has had. */
 export function signed(model: ChatModel): ChatModel {
   const writers = new Set<string>();
   return {
     name: async (signal, onWait) => [...writers].join(" + ") || model.name(signal, onWait),
     async chat(request) {
-      const reply: SignedReply = await model.chat(request);
+      const reply = await model.chat(request);
       if (reply.model) writers.add(reply.model);
       return reply;
     },
@@ -52,7 +47,7 @@ export function signed(model: ChatModel): ChatModel {
 /** Refuses the replies of any other model, which would spoil a measurement. */
 export function only(name: string, model: ChatModel): ChatModel {
   return around(model, async (request) => {
-    const reply: SignedReply = await model.chat(request);
+    const reply = await model.chat(request);
     if ((reply.model ?? name) === name) return reply;
     throw new GooseError(
       `A measurement is of one model, but both "${name}" and "${reply.model}" answered. Use servers that run the same one.`,
