@@ -1,8 +1,8 @@
 import { GooseError } from "../core/errors";
 import { BuiltInModel, runtimeScript } from "../core/models/built-in/built-in-model";
-import { describeSize, downloadSize, type Offer, offersThatFit } from "../core/models/built-in/catalogue";
+import { describeSize, downloadSize, type Offer, offersFor, offersThatFit } from "../core/models/built-in/catalogue";
 import { obtainFirst } from "../core/models/built-in/obtain";
-import { type ModelFile, ModelStore, resolveChoice } from "../core/models/built-in/store";
+import { type ModelFile, ModelStore } from "../core/models/built-in/store";
 import type { ChatModel } from "../core/models/chat";
 import { confirm } from "./confirm";
 import type { GuardedFlags } from "./destinations";
@@ -26,10 +26,8 @@ export async function downloadBuiltIn(
   shell: Shell,
 ): Promise<ModelFile> {
   const store = new ModelStore(shell.env, flags.localOnlyRule);
-  const named = choice ? await resolveChoice(choice) : undefined;
-  if (named && "path" in named) return named;
   store.assertMayDownload();
-  return obtainFirst(named ? [named] : offersThatFit(), {
+  return obtainFirst(offersFor(choice), {
     async agree(offer, lastFailure) {
       if (lastFailure) say(shell.stderr, `warning: ${lastFailure}`);
       say(

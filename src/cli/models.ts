@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { CATALOGUE, describeSize, downloadSize, offersThatFit } from "../core/models/built-in/catalogue";
+import { CATALOGUE, offersThatFit } from "../core/models/built-in/catalogue";
 import { ModelStore } from "../core/models/built-in/store";
 import { downloadBuiltIn } from "./built-in";
 import type { GuardedFlags } from "./destinations";
@@ -24,8 +24,7 @@ export const registerModels: Register = (program, shell) => {
         await downloadBuiltIn(name, flags, shell);
       for (const offer of CATALOGUE) {
         if (offer.id === flags.remove) await store.remove(offer);
-        const state = store.has(offer) ? "downloaded" : `${describeSize(downloadSize(offer))} to download`;
-        say(shell.stdout, `${offer.id.padEnd(14)}${state.padEnd(20)}${offer.merit}.`);
+        say(shell.stdout, `${offer.id.padEnd(14)}${store.describeState(offer).padEnd(20)}${offer.merit}.`);
       }
       say(shell.stderr, `They are kept in ${store.folder}.`);
     });

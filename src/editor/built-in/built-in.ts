@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { BuiltInModel, runtimeScript } from "../../core/models/built-in/built-in-model";
-import { describeSize, downloadSize, type Offer, offersThatFit } from "../../core/models/built-in/catalogue";
+import { describeSize, downloadSize, type Offer, offersFor } from "../../core/models/built-in/catalogue";
 import { obtainFirst } from "../../core/models/built-in/obtain";
-import { type ModelFile, ModelStore, resolveChoice } from "../../core/models/built-in/store";
+import { type ModelFile, ModelStore } from "../../core/models/built-in/store";
 import type { ChatModel } from "../../core/models/chat";
 import { remoteMachine } from "../destinations";
 import { FixableError, runCommand, SET_UP_SERVER } from "../errors";
@@ -36,7 +36,7 @@ export class BuiltIn implements vscode.Disposable {
 
   async model(): Promise<ChatModel> {
     const script = this.assertRuntime();
-    const file = (await this.find()) ?? (await this.offerDownload(setting("builtIn.model")));
+    const file = (await this.find()) ?? (await this.download(offersFor(setting("builtIn.model"))));
     if (this.loaded?.path !== file.path) {
       this.dispose();
       this.loaded = { path: file.path, model: new BuiltInModel(script, () => Promise.resolve(file)) };
@@ -56,11 +56,6 @@ export class BuiltIn implements vscode.Disposable {
 
   dispose(): void {
     this.loaded?.model.unload();
-  }
-
-  private async offerDownload(choice: string): Promise<ModelFile> {
-    const named = choice ? await resolveChoice(choice) : undefined;
-    return named && "path" in named ? named : this.download(named ? [named] : offersThatFit());
   }
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { CATALOGUE, describeSize, downloadSize, type Offer, offersThatFit } from "../../core/models/built-in/catalogue";
-import { type ModelFile, type ModelStore, resolveChoice } from "../../core/models/built-in/store";
+import { CATALOGUE, type Offer, offersThatFit } from "../../core/models/built-in/catalogue";
+import { type ModelFile, resolveChoice } from "../../core/models/built-in/store";
 import { runCommand, tell } from "../errors";
 import type { Services } from "../services";
 import { saveServer, saveUserSetting, setting } from "../settings";
@@ -46,14 +46,11 @@ function choiceOf(offer: Offer, builtIn: BuiltIn): Choice {
   const obtain = (): Promise<ModelFile> => builtIn.download(CATALOGUE.slice(CATALOGUE.indexOf(offer)), true);
   return {
     label: offer.title,
-    description: [stateOf(offer, store), advice].filter(Boolean).join(", "),
+    description: [store.describeState(offer), advice].filter(Boolean).join(", "),
     detail: offer.merit,
     take: async () => (store.has(offer) ? offer.id : (await obtain()).name),
   };
 }
-
-const stateOf = (offer: Offer, store: ModelStore): string =>
-  store.has(offer) ? "downloaded" : `${describeSize(downloadSize(offer))} to download`;
 
 function removalOf(offer: Offer, builtIn: BuiltIn): Choice {
   return {

@@ -91,3 +91,11 @@ export const describeSize = (bytes: number): string =>
 export function offersThatFit(memory = Math.min(totalmem(), process.constrainedMemory() || Infinity)): Offer[] {
   return CATALOGUE.filter((offer) => offer.memory <= memory);
 }
+
+export const offerNamed = (name: string): Offer | undefined => CATALOGUE.find(({ id }) => id === name.toLowerCase());
+
+/** What to try downloading: the model named, or else each that fits. */
+export function offersFor(name = ""): Offer[] {
+  const named = offerNamed(name);
+  return named ? [named] : offersThatFit();
+}

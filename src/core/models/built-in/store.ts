@@ -8,7 +8,7 @@ import { codeOf, GooseError, messageOf } from "../../errors";
 import { expandHome } from "../../home";
 import { isOnThisMachine } from "../../this-machine";
 import { ModelError } from "../chat";
-import { CATALOGUE, describeSize, downloadSize, type HubFile, type Offer } from "./catalogue";
+import { CATALOGUE, describeSize, downloadSize, type HubFile, type Offer, offerNamed } from "./catalogue";
 import { download, DownloadError, type DownloadOptions, partOf, sizeOnDisk } from "./download";
 
 const HUB = "https://huggingface.co";
@@ -53,6 +53,10 @@ export class ModelStore {
 
   has(offer: Offer): boolean {
     return existsSync(this.fileOf(offer).path);
+  }
+
+  describeState(offer: Offer): string {
+    return this.has(offer) ? "downloaded" : `${describeSize(downloadSize(offer))} to download`;
   }
 
   /** The one named, or else the best that is here. Undefined when it would have to be downloaded. */
@@ -167,7 +171,7 @@ function cacheFolder(env: Environment): string {
 
 /** What the user named: a model of the catalogue, or a file of their own. */
 export async function resolveChoice(choice: string): Promise<Offer | ModelFile> {
-  const offer = CATALOGUE.find(({ id }) => id === choice.toLowerCase());
+  const offer = offerNamed(choice);
   if (offer) return offer;
   const path = resolve(expandHome(choice));
   const handle = await open(path).catch(() => undefined);
