@@ -1,7 +1,8 @@
+import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
 import type { Shell } from "./shell";
 
-/** Asks at the terminal. Enter alone gives the usual answer. */
+/** Asks at the terminal. Enter alone gives the usual answer; Ctrl+C and Ctrl+D give a no. */
 export async function confirm(
   { stdin, stderr, signal }: Shell,
   question: string,
@@ -9,7 +10,11 @@ export async function confirm(
 ): Promise<boolean> {
   const terminal = createInterface({ input: stdin, output: stderr });
   try {
-    const answer = await terminal.question(`${question} ${usual === "yes" ? "[Y/n]" : "[y/N]"} `, { signal });
+    const answer = await Promise.race([
+      terminal.question(`${question} ${usual === "yes" ? "[Y/n]" : "[y/N]"} `, { signal }),
+      // Those keys close the interface, and on some versions of Node leave the question waiting for ever.
+      once(terminal, "close").then(() => "no"),
+    ]);
     return /^y(es)?$/i.test(answer.trim() || usual);
   } finally {
     terminal.close();

@@ -9,9 +9,10 @@ process.once("SIGINT", () => interrupt.abort());
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 useProxyVariables();
-if (process.argv[2] === "generate") keepHeapSmall();
+const args = process.argv.slice(2);
+if (args.find((arg) => !arg.startsWith("-")) === "generate") keepHeapSmall();
 
-void run(process.argv.slice(2), {
+void run(args, {
   stdin: process.stdin,
   stdout: process.stdout,
   stderr: process.stderr,

@@ -1,20 +1,21 @@
 import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { registerCheck } from "./check";
+import { registerCheck } from "./commands/check";
+import { registerDoctor } from "./commands/doctor";
+import { registerExport } from "./commands/export";
+import { registerExtract } from "./commands/extract";
+import { registerGenerate } from "./commands/generate";
+import { registerJudge } from "./commands/judge";
+import { registerMeasure } from "./commands/measure";
+import { registerMerge } from "./commands/merge";
+import { registerModels } from "./commands/models";
+import { registerReport } from "./commands/report";
+import { registerRuns } from "./commands/runs";
+import { registerSend } from "./commands/send";
 import { guardDestinations } from "./destinations";
-import { registerDoctor } from "./doctor";
 import { explain } from "./explain";
-import { registerExport } from "./export";
-import { registerExtract } from "./extract";
-import { registerGenerate } from "./generate";
-import { registerJudge } from "./judge";
-import { registerMeasure } from "./measure";
-import { registerMerge } from "./merge";
-import { registerModels } from "./models";
-import { registerReport } from "./report";
-import { registerRuns } from "./runs";
-import { registerSend } from "./send";
+import type { ServerFlags } from "./servers";
 import { EXIT, say, type Shell } from "./shell";
 
 const COMMANDS = [
@@ -49,13 +50,15 @@ export function buildProgram(shell: Shell, finish: (code: number) => void): Comm
 /** The whole command line, as a function from arguments to an exit code. */
 export async function run(args: readonly string[], shell: Shell): Promise<number> {
   let exitCode: number = EXIT.done;
+  let flags: ServerFlags = {};
   const program = buildProgram(shell, (code) => (exitCode = code));
+  program.hook("preAction", (_, command) => void (flags = command.opts()));
   try {
     await program.parseAsync(args, { from: "user" });
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode;
-    say(shell.stderr, shell.signal.aborted ? "Interrupted." : `error: ${explain(error)}`);
+    say(shell.stderr, shell.signal.aborted ? "Interrupted." : `error: ${explain(error, flags)}`);
     if (program.opts().verbose) say(shell.stderr, error instanceof Error ? (error.stack ?? "") : inspect(error));
     return EXIT.failed;
   }

@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { parsePages } from "../core/documents/left-out";
-import { messageOf } from "../core/errors";
+import { GooseError, messageOf } from "../core/errors";
 import type { ExtractOptions } from "../core/workflows/extract";
+import { findDocuments } from "../core/workflows/find-documents";
+import { repeated } from "./arguments";
 
 export interface ReadingFlags {
   questionColumn?: string;
@@ -15,11 +17,7 @@ export interface ReadingFlags {
 export function addReadingFlags(command: Command): Command {
   return command
     .option("--skip-pages <pages>", "leave out these pages, such as 1-12,300-", pageList)
-    .option(
-      "--skip-section <words>",
-      "leave out sections with these words in a heading; may be repeated",
-      (words: string, earlier: string[] = []) => [...earlier, words],
-    )
+    .option("--skip-section <words>", "leave out sections with these words in a heading; may be repeated", repeated)
     .option("--question-column <name>", "in records, the question; detected when absent")
     .option("--solution-column <name>", "in records, the solution; detected when absent")
     .option("--text-column <name>", "in records, running text to read instead of questions and solutions");
@@ -31,6 +29,12 @@ export function readingOptions(flags: ReadingFlags): ExtractOptions {
     skipPages: flags.skipPages,
     skipSections: flags.skipSection,
   };
+}
+
+export async function documentsAt(paths: string[]): Promise<string[]> {
+  const files = await findDocuments(paths);
+  if (files.length > 0) return files;
+  throw new GooseError(`There is no document that can be read in ${paths.join(", ")}.`);
 }
 
 function pageList(text: string): string {

@@ -4,7 +4,7 @@ import { originOf } from "../core/models/address";
 import type { ChatModel } from "../core/models/chat";
 import { connectServers } from "../core/models/scheduler";
 import type { ServerSettings } from "../core/models/server";
-import { wholeNumber } from "./arguments";
+import { repeated, wholeNumber } from "./arguments";
 import { builtInModel } from "./built-in";
 import type { GuardedFlags } from "./destinations";
 import { say, type Shell } from "./shell";
@@ -17,10 +17,10 @@ export interface ServerFlags extends GuardedFlags {
   concurrency?: number;
 }
 
-type Helper = "judge" | "student" | "teacher";
-export type HelperFlags<Role extends Helper> = Partial<Record<`${Role}${"Server" | "Model" | "KeyEnv"}`, string>>;
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+/** The models that can work beside the main one, each with flags of its own. */
+export const ROLES = ["judge", "student", "teacher"] as const;
+type Role = (typeof ROLES)[number];
+export type RoleFlags<Own extends Role = Role> = Partial<Record<`${Own}${"Server" | "Model" | "KeyEnv"}`, string>>;
 
 export function addAddressFlags(command: Command): Command {
   function forLastServer(variable: string, earlier: ServerFlags["keyEnv"]): ServerFlags["keyEnv"] {
@@ -54,7 +54,7 @@ export function addServerFlags(command: Command): Command {
   );
 }
 
-export function addHelperFlags(command: Command, role: Helper): Command {
+export function addRoleFlags(command: Command, role: Role): Command {
   return command
     .option(`--${role}-server <url>`, `the ${role}'s server, if it is not --server`)
     .option(`--${role}-model <name>`, `the ${role}'s model`)
@@ -67,13 +67,10 @@ export function mainModel(flags: ServerFlags, shell: Shell): ChatModel {
 }
 
 /** Undefined when no flag names one. A main server's key goes only to that server's origin. */
-export function helperModel<Role extends Helper>(
-  role: Role,
-  flags: ServerFlags & HelperFlags<Role>,
-  shell: Shell,
-): ChatModel | undefined {
-  const own = flags as HelperFlags<Helper>;
-  const [url, model, variable] = [own[`${role}Server`], own[`${role}Model`], own[`${role}KeyEnv`]];
+export function roleModel(role: Role, flags: ServerFlags & RoleFlags, shell: Shell): ChatModel | undefined {
+  const [url, model, variable] = [flags[`${role}Server`], flags[`${role}Model`], flags[`${role}KeyEnv`]];
+  if (variable && !url)
+    throw new GooseError(`--${role}-key-env is for a --${role}-server. Add that, or use --key-env.`);
   if (!url) return model ? mainModel({ ...flags, model: [model] }, shell) : undefined;
   const apiKey = variable
     ? keyIn(variable, `--${role}-key-env`, shell)

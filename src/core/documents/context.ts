@@ -1,9 +1,9 @@
 import { cut, overlaps, type Range, trim } from "../task/range";
-import { opensProof, opensStatement } from "./blocks";
 import type { CleanDocument } from "./document";
-import { firstIndex } from "./mapped-text";
+import { firstIndex } from "./first-index";
 import { type Heading, headingsOver } from "./outline";
 import { splitUnits } from "./sentences";
+import { opensProof, opensStatement } from "./statements";
 import { estimateTokens } from "./text";
 
 const LONGEST_NAME = 80;

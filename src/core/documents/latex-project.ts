@@ -1,10 +1,10 @@
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { messageOf } from "../errors";
+import { pacer } from "../pace";
 import type { DocumentFile } from "./document";
 import { explainFailure, MAX_FILE_BYTES, MEGABYTE, readTextFile } from "./files";
 import { collectMacros } from "./macros";
-import { pacer } from "../pace";
 import { readText } from "./read";
 import { blankComments } from "./readers/latex";
 import { hideCode } from "./readers/tidy";

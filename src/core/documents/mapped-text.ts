@@ -1,4 +1,5 @@
 import type { Range } from "../task/range";
+import { firstIndex } from "./first-index";
 
 /** Puts `text` in place of a range. */
 export interface Edit extends Range {
@@ -87,18 +88,6 @@ function translate(range: Range, from: Side, to: Side): Range {
   };
   const { start } = character(range.start);
   return { start, end: range.end > range.start ? character(range.end - 1).end : start };
-}
-
-/** Binary search: the first index that passes a test which, once true, stays true. `length` if none does. */
-export function firstIndex(length: number, passes: (index: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 export const rangeOf = (match: RegExpExecArray): Range => ({ start: match.index, end: match.index + match[0].length });

@@ -1,6 +1,6 @@
 import { cut, type Range } from "../task/range";
 import type { CleanDocument } from "./document";
-import { firstIndex } from "./mapped-text";
+import { firstIndex } from "./first-index";
 import { headingLevel, headingOf } from "./structure";
 import { isBlank } from "./text";
 

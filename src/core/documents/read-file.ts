@@ -9,8 +9,6 @@ import { readPackage } from "./read-package";
 import { readText } from "./read";
 import { isBlank } from "./text";
 
-export { MAX_FILE_BYTES } from "./files";
-
 /** One file as a document. A LaTeX file has the macros of the files that it pulls in, but not their text. */
 export async function readDocumentFile(path: string, signal?: AbortSignal): Promise<DocumentFile> {
   const { document, source } = await readDocumentParts(path, signal);

@@ -1,10 +1,10 @@
+import { pacer } from "../pace";
 import { shift } from "../task/range";
 import type { CleanDocument } from "./document";
 import type { PackageKind } from "./formats";
 import { original, replacing, runPasses } from "./mapped-text";
-import { pacer } from "../pace";
 import { assemble, readText, usableTitle } from "./read";
-import type { PdfText } from "./readers/pdf";
+import { warningsFor } from "./readers/pdf/unreadable-pages";
 
 /** Book generators put a chapter's name above the author's own heading of the same words. */
 const RUNNING_HEADING = /<h1[^<>]*>([^<>]+)<\/h1>(?=(?:\s|<\/?(?:div|section)[^<>]*>)*<h1[^<>]*>\1<\/h1>)/;
@@ -20,7 +20,7 @@ export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: Abo
     const linked = runPasses(original(text), (printed) => replacing(printed, PRINTED_LINK, ""));
     const document = assemble({ clean: original(linked.text), title }, "markdown");
     const starts = pageStarts.map((start) => linked.fromSource({ start, end: start }).start);
-    return { ...document, pageStarts: starts, warnings: describePages(unreadablePages) };
+    return { ...document, pageStarts: starts, warnings: warningsFor(unreadablePages) };
   }
   const { title, chapters, warnings } =
     kind === "docx"
@@ -38,25 +38,4 @@ export async function readPackage(kind: PackageKind, bytes: Buffer, signal?: Abo
     text += chapter.text;
   }
   return { ...assemble({ clean: original(text), groups, title: usableTitle(title) }, "markdown"), warnings };
-}
-
-const CAUSES = {
-  scanned: "scanned, with no text layer",
-  garbled: "garbled, because the fonts do not say which letters they draw",
-};
-
-function describePages(unreadable: PdfText["unreadablePages"]): string[] {
-  return Object.entries(CAUSES).flatMap(([cause, words]) => {
-    const pages = unreadable.filter((entry) => entry.cause === cause).map(({ page }) => page);
-    if (pages.length === 0) return [];
-    const subject = pages.length === 1 ? `Page ${pages[0]} is` : `Pages ${listPages(pages)} are`;
-    return [`${subject} ${words}, and left out. Run OCR on the file to include ${pages.length === 1 ? "it" : "them"}.`];
-  });
-}
-
-/** Such as "1-3, 7". */
-function listPages(pages: number[]): string {
-  const firsts = pages.filter((page, index) => pages[index - 1] !== page - 1);
-  const lasts = pages.filter((page, index) => pages[index + 1] !== page + 1);
-  return firsts.map((first, index) => (first === lasts[index] ? first : `${first}-${lasts[index]}`)).join(", ");
 }

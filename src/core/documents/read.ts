@@ -1,7 +1,7 @@
 import type { Syntax } from "../task/markup";
 import { cut, type Range, trim } from "../task/range";
-import { findBlocks, findStatements } from "./blocks";
-import { caseName } from "./caption";
+import { findBlocks } from "./blocks";
+import { caseName } from "./case-name";
 import type { Block, CleanDocument } from "./document";
 import { type DocumentFormat, sniffReader } from "./formats";
 import { type MappedText, original, type Reading, runPasses } from "./mapped-text";
@@ -12,6 +12,7 @@ import { readNotebook } from "./readers/notebook";
 import { readPlain } from "./readers/plain";
 import { readRestructured } from "./readers/restructured";
 import { normaliseLineEnds } from "./readers/tidy";
+import { findStatements } from "./statements";
 
 const READERS: Record<DocumentFormat["reader"], { syntax: Syntax; read: (input: MappedText) => Reading }> = {
   plain: { syntax: "plain", read: readPlain },

@@ -1,4 +1,5 @@
 import { cut } from "../task/range";
+import { plural } from "../task/text";
 import type { Passage } from "./document";
 import { MAX_WITH_CONTEXT_TOKENS } from "./passages";
 import { splitUnits } from "./sentences";
@@ -15,7 +16,7 @@ const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, "gu");
 
 const weightOf = (text: string): number =>
   text.length + (UNSPACED_WEIGHT - 1) * (text.match(UNSPACED_CHARACTER)?.length ?? 0);
-const characters = (count: number): string => `${count.toLocaleString("en-GB")} character${count === 1 ? "" : "s"}`;
+const characters = (count: number): string => plural(count, "character");
 
 /** Why no task can be made from a passage of this size, as a sentence for the user. */
 export function sizeProblem(passage: Pick<Passage, "text" | "syntax">): string | undefined {

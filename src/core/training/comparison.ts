@@ -1,13 +1,13 @@
 import { type Estimate, estimateShare, luckOfSplit } from "../statistics";
 import { plural, wholePercent } from "../task/text";
 import type { Evaluation } from "./job-log";
-import type { Comparison } from "./run-report";
+import { type Comparison, QUESTION_SETS } from "./run-report";
 
 const MOST_LUCK = 0.05;
 /** With fewer questions than this, even a gain of ten points usually goes unseen. */
 const FEW_QUESTIONS = 200;
 
-const SETS = {
+const SET_NAMES = {
   validation: { title: "Held-out tasks", noun: "held-out task" },
   questions: { title: "Your own questions", noun: "question" },
 } as const;
@@ -16,12 +16,14 @@ const accuracyOf = ({ right, total }: Evaluation): Estimate => estimateShare(rig
 
 /** Accuracy before and after on each set that has been evaluated, and what can fairly be said of it. */
 export function compareEvaluations(evaluations: readonly Evaluation[]): Comparison[] {
-  return Object.entries(SETS).flatMap(([set, { title, noun }]) => {
+  return QUESTION_SETS.flatMap((set) => {
+    const { title, noun } = SET_NAMES[set];
     const find = (when: string): Evaluation | undefined =>
       evaluations.findLast((evaluation) => evaluation.set === set && evaluation.when === when);
     const [before, after] = [find("before"), find("after")];
     if (!before) return [];
     return {
+      set,
       title,
       total: before.total,
       chance: before.chance || undefined,

@@ -1,13 +1,14 @@
 import { codeOf, messageOf } from "../errors";
+import { PROXY_REFUSAL } from "./dashboard-request";
 
 export const EXAMPLE = "such as http://127.0.0.1:8265";
-export const UNTRUSTED = /CERT|SIGNATURE/;
-const BEHIND_PROXY =
-  "A proxy answers, but Ray behind it does not. Check that Ray runs, and where the proxy forwards to.";
+const UNTRUSTED = /CERT|SIGNATURE/;
+const EXEMPT = "or exempt the trainer from the proxy with NO_PROXY (http.noProxy)";
+const BEHIND_PROXY = `A proxy answers, but Ray behind it does not. Check that Ray runs and that the proxy can reach it, ${EXEMPT}.`;
 
 /** By the HTTP status. */
 export const PROXY_ADVICE = new Map([
-  [407, "Your network's proxy wants you to sign in. Do so, or exempt the trainer from the proxy."],
+  [PROXY_REFUSAL, `Your network's proxy refused the request. You may have to sign in to it, ${EXEMPT}.`],
   [405, "Ray refuses requests that look like a browser's. Have the proxy add no Origin, Referer or Sec-Fetch header."],
   [
     413,
@@ -18,9 +19,17 @@ export const PROXY_ADVICE = new Map([
   [504, BEHIND_PROXY],
 ]);
 
+export function faultOfSilence(error: unknown): "proxy" | "certificate" | "address" {
+  const code = codeOf(error) ?? "";
+  return code.startsWith("PROXY_") ? "proxy" : UNTRUSTED.test(code) ? "certificate" : "address";
+}
+
 /** Why no reply came, and what to do about it. */
 export function explainSilence(error: unknown): string {
   const code = codeOf(error) ?? "";
+  if (code.startsWith("PROXY_")) {
+    return `the proxy on the way could not be reached (${code.replace("PROXY_", "")}). Correct its address, ${EXEMPT}.`;
+  }
   if (code === "ECONNREFUSED") {
     return `nothing is listening there. Start Ray with "ray start --head", or open your SSH tunnel to it.`;
   }

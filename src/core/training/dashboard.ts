@@ -1,22 +1,13 @@
-// On node:http, because fetch adds a browser's headers and Ray refuses uploads and jobs from browsers.
 import { readFile } from "node:fs/promises";
-import * as http from "node:http";
-import * as https from "node:https";
-import { text } from "node:stream/consumers";
 import { rootCertificates } from "node:tls";
 import type * as z from "zod";
-import { codeOf, GooseError } from "../errors";
+import { GooseError } from "../errors";
 import { parseJson } from "../json";
 import { withScheme } from "../scheme";
-import { EXAMPLE, explainSilence, PROXY_ADVICE, UNTRUSTED } from "./dashboard-advice";
+import { EXAMPLE, explainSilence, faultOfSilence, PROXY_ADVICE } from "./dashboard-advice";
+import { type Reply, requestOnce } from "./dashboard-request";
 
-const SILENCE_MS = 60_000;
 const QUOTED_CHARACTERS = 300;
-
-export interface Reply {
-  status: number;
-  body: string;
-}
 
 export interface RequestOptions {
   body?: { type: string; content: string | Uint8Array };
@@ -62,7 +53,7 @@ export class Dashboard {
     const ca = await this.trustedCertificates();
     const reply = await this.exchange(method, path, options, ca).catch((error: unknown) => {
       options.signal?.throwIfAborted();
-      const fault = UNTRUSTED.test(codeOf(error) ?? "") ? "certificate" : "address";
+      const fault = faultOfSilence(error);
       throw new NoReplyError(fault, `Cannot reach the trainer at ${this.address}: ${explainSilence(error)}`, {
         cause: error,
       });
@@ -113,24 +104,18 @@ export class Dashboard {
     );
   }
 
-  private async exchange(
-    method: string,
-    path: string,
-    { body, signal }: RequestOptions,
-    ca?: string[],
-  ): Promise<Reply> {
+  private exchange(method: string, path: string, { body, signal }: RequestOptions, ca?: string[]): Promise<Reply> {
     const headers = {
       ...(this.token && { authorization: `Bearer ${this.token}` }),
       ...(body && { "content-type": body.type, "content-length": Buffer.byteLength(body.content) }),
     };
-    const transport = this.address.startsWith("https:") ? https : http;
-    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const options = { method, headers, signal, timeout: SILENCE_MS, ...(ca && { ca }) };
-      const request = transport.request(this.address + path, options, resolve);
-      request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
-      request.on("error", reject).end(body?.content);
+    return requestOnce(new URL(this.address + path), {
+      method,
+      headers,
+      signal,
+      body: body?.content,
+      ...(ca && { ca }),
     });
-    return { status: response.statusCode ?? 0, body: await text(response) };
   }
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../json";
+import { QUESTION_SETS } from "./run-report";
 
 /** trainer/report.py starts each line that is meant for us with this. */
 const TAG = "[golden-goose] ";
@@ -8,7 +9,7 @@ const count = z.number().int().nonnegative();
 
 const evaluationSchema = z
   .object({
-    set: z.enum(["validation", "questions"]),
+    set: z.enum(QUESTION_SETS),
     when: z.enum(["before", "after"]),
     total: count.min(1),
     right: count,

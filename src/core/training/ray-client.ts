@@ -2,7 +2,8 @@ import * as z from "zod";
 import { GooseError } from "../errors";
 import { plural } from "../task/text";
 import type { Upload } from "./archive";
-import { Dashboard, NoReplyError, type Reply } from "./dashboard";
+import { Dashboard, NoReplyError } from "./dashboard";
+import { PROXY_REFUSAL, type Reply } from "./dashboard-request";
 import { LAUNCHER, type JobPackage } from "./job-package";
 import type { TrainingSettings } from "./settings";
 
@@ -56,7 +57,7 @@ export class RayClient {
   /** Ray's release, such as "2.54.0". Also proves the address and the token. */
   async version(signal?: AbortSignal): Promise<string> {
     const reply = await this.dashboard.request("GET", "/api/version", { signal });
-    if (reply.status >= 300 && reply.status < 500 && reply.status !== 407) throw this.dashboard.notRay();
+    if (reply.status >= 300 && reply.status < 500 && reply.status !== PROXY_REFUSAL) throw this.dashboard.notRay();
     return this.dashboard.read(reply, z.object({ ray_version: z.string() }), "give its version").ray_version;
   }
 

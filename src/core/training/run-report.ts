@@ -7,9 +7,13 @@ export type RunState = (typeof RUN_STATES)[number];
 
 export const isActive = (state: RunState): boolean => state === "PENDING" || state === "RUNNING";
 
+/** What a model is asked before and after training: held-out tasks, and the user's own questions. */
+export const QUESTION_SETS = ["validation", "questions"] as const;
+
 const shareSchema = z.object({ value: z.number(), low: z.number(), high: z.number() });
 
 const comparisonSchema = z.object({
+  set: z.enum(QUESTION_SETS),
   title: z.string(),
   total: z.number(),
   chance: z.number().optional(),

@@ -3,13 +3,13 @@ import { recordKindOf, type RecordKind } from "../documents/formats";
 import type { Part } from "../documents/latex-project";
 import { pageLeftOut, parsePages, sectionLeftOut } from "../documents/left-out";
 import { type Heading, headingsOver, nest } from "../documents/outline";
-import { pacer } from "../pace";
 import { cutRanges, passageAt } from "../documents/passages";
 import { readDocumentParts } from "../documents/read-file";
 import type { NamedColumns } from "../documents/records/columns";
 import { readRecords } from "../documents/records/read-records";
 import { skipReason, solutionSkipReason } from "../documents/suitability";
 import { GooseError } from "../errors";
+import { pacer } from "../pace";
 import { maskProblem } from "./start-draft";
 import { isDatasetName } from "./find-documents";
 

@@ -4,8 +4,9 @@ import { GooseError, messageOf } from "../errors";
 import { originalPassage } from "../task/question";
 import type { Task } from "../task/row";
 import { QuestionIndex } from "../training/overlap";
-import { type Question, readQuestions } from "../training/question-file";
+import type { Question } from "../training/question";
 import type { TrainingSettings } from "../training/settings";
+import { readQuestions } from "./question-file";
 
 /** Paths of the user's files that go with the dataset. */
 export interface ExtraFiles {

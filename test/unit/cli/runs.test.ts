@@ -20,7 +20,16 @@ test("a finished run shows its curve, accuracy beside chance and a verdict, even
   await ray.close();
   expect((await runs("latest", ...trainer)).out).toBe(out);
   expect((await runs("latest", "--log")).out).toBe(scriptedLog());
-  expect(JSON.parse((await runs("--json")).out).runs).toMatchObject([{ state: "SUCCEEDED" }]);
+  expect(JSON.parse((await runs("--json")).out).runs).toMatchObject([
+    {
+      state: "SUCCEEDED",
+      comparisons: [
+        { set: "validation", outcome: "better" },
+        { set: "questions", outcome: "unclear" },
+      ],
+      receipt: { trainer: ray.url, settings: { baseModel: "org/student", steps: 3 } },
+    },
+  ]);
 });
 
 test("only an address that the user names is asked", async () => {
@@ -76,4 +85,17 @@ test("a run whose log went down with its node still shows how it ended", async (
 test("an unknown run is named", async () => {
   const { runs } = await sent({ state: "RUNNING" });
   expect(await runs("../other")).toMatchObject({ code: 1, err: expect.stringContaining("no run named ../other") });
+});
+
+test("a dataset that was never sent is told from one that does not exist", async () => {
+  const { dataset } = await setUpSend();
+  expect(await cli(["runs", dataset, "--json"])).toMatchObject({ code: 0, out: '{"runs":[]}\n' });
+  expect(await cli(["runs", dataset, "latest"])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("not been sent"),
+  });
+  expect(await cli(["runs", `${dataset}.absent`])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("does not exist"),
+  });
 });

@@ -2,7 +2,8 @@ import { mkdtemp, rm, truncate, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { MAX_FILE_BYTES, readDocumentFile } from "../../../src/core/documents/read-file";
+import { MAX_FILE_BYTES } from "../../../src/core/documents/files";
+import { readDocumentFile } from "../../../src/core/documents/read-file";
 import { GooseError } from "../../../src/core/errors";
 
 const folder = await mkdtemp(join(tmpdir(), "goose-documents-"));

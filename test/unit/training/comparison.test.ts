@@ -53,5 +53,10 @@ it("owns up to a gain that is only the answer format and guessing", () => {
 
 it("gives no verdict before the second evaluation", () => {
   const [comparison] = compareEvaluations([{ set: "questions", when: "before", total: 9, right: 3, chance: 0 }]);
-  expect(comparison).toEqual({ title: "Your own questions", total: 9, before: estimateShare(3 / 9, 9) });
+  expect(comparison).toEqual({
+    set: "questions",
+    title: "Your own questions",
+    total: 9,
+    before: estimateShare(3 / 9, 9),
+  });
 });

@@ -2,12 +2,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { QuestionIndex } from "../../../src/core/training/overlap";
-import { type Question, readQuestions } from "../../../src/core/training/question-file";
+import type { Question } from "../../../src/core/training/question";
+import { readQuestions } from "../../../src/core/workflows/question-file";
 import { temporaryFolder } from "../../support/files";
 
 async function read(name: string, content?: string | object): Promise<Question[]> {
   const path = join(temporaryFolder(), name);
-  if (content !== undefined) writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  const isWritten = typeof content === "string" || Buffer.isBuffer(content);
+  if (content !== undefined) writeFileSync(path, isWritten ? content : JSON.stringify(content));
   const questions = [];
   for await (const { question } of readQuestions(path)) questions.push(question);
   return questions;
@@ -35,12 +37,26 @@ it("reads a spreadsheet's CSV", async () => {
 });
 
 it.each([
-  ["exam.jsonl", '{"question":"a","answer":"b"}\n{"question":"a"}', /Row 2 of exam.jsonl needs/],
+  ["semicolons under a title", "exam.csv", "Final exam\n\nQuestion;Answer\nWho wrote it?;Poincaré\n;\n"],
+  ["Windows-1252", "exam.csv", Buffer.from("question,answer\r\nWho wrote it?,Poincaré\r\n", "latin1")],
+  ["tabs", "exam.tsv", "question\tanswer\nWho wrote it?\tPoincaré\n"],
+  ["UTF-16", "exam.jsonl", Buffer.from('\ufeff{"question":"Who wrote it?","answer":"Poincaré"}\r\n', "utf16le")],
+])("reads %s", async (_, name, content) => {
+  expect(await read(name, content)).toMatchObject([
+    { prompt: [{ content: expect.stringMatching(/^Who wrote it\?\n/) }], answer: "Poincaré" },
+  ]);
+});
+
+it.each([
+  ["exam.jsonl", '{"question":"a","answer":"b"}\n\n{"question":"a"}', /exam.jsonl: line 3 needs/],
   ["exam.jsonl", { question: "a", options: ["x"], answer: "x" }, /not the capital letter/],
-  ["exam.jsonl", "", /holds no questions/],
-  ["exam.jsonl", undefined, /Cannot read the questions/],
-  ["exam.csv", undefined, /Cannot read the questions/],
-  ["exam.csv", 'question,answer\n"a,b', /Cannot read the questions/],
+  ["exam.jsonl", "", /is empty/],
+  ["exam.csv", "question,answer\n", /holds no questions/],
+  ["exam.jsonl", undefined, /does not exist/],
+  ["exam.csv", "name,mark\na,b", /needs a header with the columns "question" and "answer"/],
+  ["exam.csv", 'question,answer\n"a,b', /line 2 cannot be read: a quotation mark/],
+  ["exam.csv", "question,answer\nHow many?,1,000", /line 2 cannot be read: it has more cells/],
+  ["exam.csv", "question,options,answer\nWhich?,x or y,B", /"options" that are not a JSON list/],
 ])("refuses %s holding %j", async (name, content, message) => {
   await expect(read(name, content)).rejects.toThrow(message);
 });

@@ -6,7 +6,7 @@ import { BLOCKS, contentOf, isChrome, isEquation, isGroup, isLabel, isTitle } fr
 import { findElements, type HtmlElement, type HtmlNode, isElement, parseHtml, textOf } from "./html-tree";
 import { MarkdownWriter } from "./markdown-writer";
 import { mathmlToLatex } from "./mathml";
-import { dropInvisibles, hideAtoms, hideCode, tidySpace } from "./tidy";
+import { dropInvisiblesOutsideCode, hideAtoms, tidySpace } from "./tidy";
 
 export function readHtml(input: MappedText): Reading {
   const root = parseHtml(input.text);
@@ -15,7 +15,7 @@ export function readHtml(input: MappedText): Reading {
     ({ name }) => name !== "svg",
   );
   return {
-    clean: runPasses(clean, (text) => dropInvisibles(hideCode(text, "markdown")), tidyMarkdown),
+    clean: runPasses(clean, dropInvisiblesOutsideCode("markdown"), tidyMarkdown),
     groups,
     title: title && textOf(title, input.text),
   };

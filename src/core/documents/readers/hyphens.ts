@@ -6,6 +6,9 @@ const SUFFIX =
   /^(?:ing|ed|er|ers|ly|ment|ments|ness|less|able|ably|ability|ful|ship|ance|ant|ants|age|ion|ions|al|ally|over|ever|fore|standing)$/;
 const PREFIX = /^(?:over|under|inter|counter|there|where|here|with|some|every)$/;
 
+/** "Pre- and post-war" hangs its hyphen on purpose. */
+export const hangsHyphen = (after: string): boolean => /^(?:and|or|und|oder) /.test(after);
+
 /** No dictionary covers every language and trade, so the document's own spelling elsewhere is the evidence. */
 export function hyphenJudge(text: string): HyphenJudge {
   const lower = text.toLowerCase();

@@ -2,13 +2,12 @@ import { bracedAt, collectMacros, findDefinitions } from "../macros";
 import { type Edit, type MappedText, type Pass, type Reading, replacing, runPasses } from "../mapped-text";
 import { headingOf, isFrame } from "../structure";
 import { HIDDEN_DISPLAY, indentOf, isBlank, jointBetween, linesOf } from "../text";
-import { dropInvisibles, hideAtoms, hideCode, tidySpace, unwrapInlineAtoms } from "./tidy";
+import { dropInvisiblesOutsideCode, hideAtoms, hideCode, tidySpace, unwrapInlineAtoms } from "./tidy";
 
 export function readLatex(input: MappedText): Reading {
   const tidy: Pass = (text) => tidySpace(hideAtoms(text, "latex"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "latex");
-  const visible: Pass = (text) => dropInvisibles(hideCode(text, "latex"));
-  const whole = runPasses(input, visible, dropComments);
+  const whole = runPasses(input, dropInvisiblesOutsideCode("latex"), dropComments);
   const clean = runPasses(
     whole,
     keepBody,

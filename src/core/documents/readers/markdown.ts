@@ -14,7 +14,7 @@ import {
   rejoinAfterMathml,
   unlink,
 } from "./markdown-inline";
-import { dropInvisibles, hideAtoms, hideCode, unwrapInlineAtoms } from "./tidy";
+import { dropInvisiblesOutsideCode, hideAtoms, unwrapInlineAtoms } from "./tidy";
 
 export function readMarkdown(input: MappedText): Reading {
   const blocks = runPasses(input, dropFrontMatter, openAdmonitions, normaliseBlocks, dropForeignAnnotations);
@@ -28,10 +28,16 @@ export function readMarkdown(input: MappedText): Reading {
     dropAnnotations,
   );
   const { clean, groups } = readEmbeddedHtml(inline, hideAllButHtml(inline.text));
-  const visible: Pass = (text) => dropInvisibles(hideCode(text, "markdown"));
   const unwrapFormulas: Pass = (text) => unwrapInlineAtoms(text, "markdown");
   return {
-    clean: runPasses(clean, visible, openQuotations, unwrapFormulas, unwrapProse, tidyMarkdown),
+    clean: runPasses(
+      clean,
+      dropInvisiblesOutsideCode("markdown"),
+      openQuotations,
+      unwrapFormulas,
+      unwrapProse,
+      tidyMarkdown,
+    ),
     groups,
     title: frontMatterTitle(input.text),
   };

@@ -12,7 +12,7 @@ import {
   linesOf,
   UNSPACED,
 } from "../text";
-import { type HyphenJudge, hyphenJudge } from "./hyphens";
+import { hangsHyphen, type HyphenJudge, hyphenJudge } from "./hyphens";
 import { dropPageFurniture } from "./page-furniture";
 import { dropInvisibles } from "./tidy";
 
@@ -136,8 +136,7 @@ function carriesOn(row: Row, next: Row, margin: number): boolean {
 function joint(before: string, after: string, start: number, end: number, keepsHyphen: HyphenJudge): Edit {
   if (/\S(?:--|[—–/])$/.test(before.slice(-3)) && !/ --$/.test(before)) return { start, end, text: "" };
   if (!/[\p{L}\d]-$/u.test(before.slice(-3))) return { start, end, text: jointBetween(before, after) };
-  // "Pre- and post-war" hangs its hyphen on purpose.
-  if (/^(?:and|or|und|oder) /.test(after)) return { start, end, text: " " };
+  if (hangsHyphen(after)) return { start, end, text: " " };
   return { start: keepsHyphen(before.slice(0, -1), after) ? start : start - 1, end, text: "" };
 }
 

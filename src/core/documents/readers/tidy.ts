@@ -15,6 +15,11 @@ export const dropInvisibles: Pass = (text) => [
   ...replacing(text, /\p{L}[\u0300-\u036f\u3099\u309a]+/gu, ([letter]) => letter.normalize("NFC")),
 ];
 
+export const dropInvisiblesOutsideCode =
+  (syntax: Syntax): Pass =>
+  (text) =>
+    dropInvisibles(hideCode(text, syntax));
+
 export function hideAtoms(text: string, syntax: Syntax): string {
   return hide(text, findAtoms(text, syntax), (atom) => (atom.display ? HIDDEN_DISPLAY : HIDDEN));
 }

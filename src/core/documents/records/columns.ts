@@ -77,4 +77,4 @@ export function flatten(row: Row): Row {
 }
 
 /** What a reader of records yields for each. `place` is for messages, such as "line 7". */
-export type RawRecord = { place: string } & ({ row: Row; columns: Columns } | { problem: string });
+export type RawRecord<Chosen = Columns> = { place: string } & ({ row: Row; columns: Chosen } | { problem: string });

@@ -3,7 +3,7 @@ import { type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { codeOf } from "../../errors";
 import { isBlank } from "../text";
-import { chooseColumns, type Columns, type NamedColumns, noColumns, type RawRecord } from "./columns";
+import { chooseColumns, type NamedColumns, noColumns, type RawRecord } from "./columns";
 import { MAX_RECORD_BYTES, recordTooLarge, streamText } from "./text-stream";
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -11,19 +11,34 @@ const SEPARATORS = [",", ";", "\t", "|"];
 const HEADER_WITHIN_LINES = 50;
 const TOLERANT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n", ltrim: true };
 
-interface Header {
+/** The columns to read, or undefined where these names are not a header that can be used. */
+type Chooser<Chosen> = (names: string[]) => Chosen | undefined;
+
+interface Header<Chosen> {
   separator: string;
   /** From 0. */
   line: number;
   names: string[];
-  columns?: Columns;
+  columns?: Chosen;
 }
 
-export async function* readCsv(path: string, named: NamedColumns): AsyncGenerator<RawRecord> {
-  const header = await findHeader(path, named);
+export const readCsv = (path: string, named: NamedColumns): AsyncGenerator<RawRecord> =>
+  readTable(
+    path,
+    (names) => chooseColumns(names, named),
+    (names) => noColumns(names, named),
+  );
+
+/** The rows under the first header that `choose` takes. Without one, `refuse` gets the names of the likeliest. */
+export async function* readTable<Chosen>(
+  path: string,
+  choose: Chooser<Chosen>,
+  refuse: (names: string[]) => Error,
+): AsyncGenerator<RawRecord<Chosen>> {
+  const header = await findHeader(path, choose);
   if (!header) return;
   const { separator, names, columns } = header;
-  if (!columns) throw noColumns(names.filter(Boolean), named);
+  if (!columns) throw refuse(names.filter(Boolean));
 
   let unclosed = false;
   const parser = parse({
@@ -65,20 +80,20 @@ async function* linesAfter(path: string, line: number): AsyncGenerator<string> {
 }
 
 /** The first line that some separator splits into usable names, or else the likeliest header, for the message. */
-async function findHeader(path: string, named: NamedColumns): Promise<Header | undefined> {
+async function findHeader<Chosen>(path: string, choose: Chooser<Chosen>): Promise<Header<Chosen> | undefined> {
   let lines: string[] = [];
   for await (const piece of streamText(path)) {
     lines = [...lines, ...piece.slice(0, -1).split("\n", HEADER_WITHIN_LINES)];
     if (lines.length >= HEADER_WITHIN_LINES) break;
   }
   const candidates = lines.flatMap((text, line) =>
-    SEPARATORS.map((separator): Header => {
+    SEPARATORS.map((separator): Header<Chosen> => {
       const [cells = []] = parseAll(text.slice(0, 20_000), { ...optionsFor(separator), skip_records_with_error: true });
       const names = cells.map((cell) => cell.trim());
-      return { separator, line, names, columns: chooseColumns(names, named) };
+      return { separator, line, names, columns: choose(names) };
     }),
   );
-  const width = ({ names }: Header): number => names.filter(Boolean).length;
+  const width = ({ names }: Header<Chosen>): number => names.filter(Boolean).length;
   const usable = candidates.filter(({ columns }) => columns);
   // A title such as "Text" looks like the header of a single column.
   const [first] = usable;

@@ -1,5 +1,5 @@
 import { GooseError } from "../../errors";
-import { chooseColumns, flatten, isRow, type NamedColumns, noColumns, type RawRecord, type Row } from "./columns";
+import { chooseColumns, flatten, isRow, type NamedColumns, noColumns, type RawRecord } from "./columns";
 import { streamText } from "./text-stream";
 
 /** A file whose first lines are all of no use is the wrong kind of file, and not a file with bad records. */
@@ -10,7 +10,8 @@ export async function* readJsonLines(path: string, named: NamedColumns): AsyncGe
   let strangeNames: string[] | undefined;
   let shape = "";
   let columns;
-  for await (const { place, row } of rowsOf(path)) {
+  for await (const { place, value } of readJsonValues(path)) {
+    const row = isRow(value) ? flatten(value) : undefined;
     const names = Object.keys(row ?? {});
     // Records need not agree in their keys, but nearly always do.
     if (names.join() !== shape) [shape, columns] = [names.join(), chooseColumns(names, named)];
@@ -33,7 +34,8 @@ export async function* readJsonLines(path: string, named: NamedColumns): AsyncGe
 /** Comments, and the fence round text that was copied from a chat. */
 const NOT_A_RECORD = /^(?:#|\/\/|```|$)/;
 
-async function* rowsOf(path: string): AsyncGenerator<{ place: string; row?: Row }> {
+/** The value is undefined for a line that is not JSON. */
+export async function* readJsonValues(path: string): AsyncGenerator<{ place: string; value: unknown }> {
   let number = 0;
   for await (const piece of streamText(path)) {
     for (const written of piece.slice(0, -1).split("\n")) {
@@ -41,7 +43,7 @@ async function* rowsOf(path: string): AsyncGenerator<{ place: string; row?: Row 
       // Trimming also takes off the byte-order marks that joining files leaves behind.
       const line = written.trim();
       if (NOT_A_RECORD.test(line)) continue;
-      for (const value of [parse(line)].flat()) yield { place, row: isRow(value) ? flatten(value) : undefined };
+      for (const value of [parse(line)].flat()) yield { place, value };
     }
   }
 }

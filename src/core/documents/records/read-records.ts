@@ -1,7 +1,7 @@
 import { GooseError } from "../../errors";
+import { pacer } from "../../pace";
 import { checkFile, explainFailure } from "../files";
 import type { RecordKind } from "../formats";
-import { pacer } from "../../pace";
 import type { NamedColumns, RawRecord } from "./columns";
 import { documentOf, type RecordDocument } from "./record-document";
 

@@ -1,5 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { GooseError } from "../../../errors";
+import { pacer } from "../../../pace";
 import { blocksOf, joinNeighbours } from "./blocks";
 import { columnsOf, findGutter } from "./columns";
 import { drawingOf } from "./drawing";
@@ -9,29 +8,34 @@ import { fragmentsOf } from "./fragments";
 import { dropFurniture } from "./furniture";
 import { houseStyleOf, pitchOf } from "./house-style";
 import type { Block, Page } from "./layout";
-import { describePages, type Illegibility, illegibility } from "./legibility";
+import { illegibility } from "./legibility";
 import { dropMarginalia } from "./margins";
 import { writeMarkdown } from "./markdown";
 import { damaged, openPdf, type PdfDocument, type PdfJs, statedTitle } from "./open";
 import { mendParagraphs } from "./paragraphs";
+import { nothingToRead, type UnreadablePage } from "./unreadable-pages";
 
 export interface PdfText {
   text: string;
   title?: string;
   /** The offset at which each page begins. A page without text begins where the next one does. */
   pageStarts: number[];
-  /** Counted from 1. Nothing of these pages is in the text. */
-  unreadablePages: { page: number; cause: Illegibility }[];
+  /** Nothing of these pages is in the text. */
+  unreadablePages: UnreadablePage[];
 }
+
+type Pause = () => Promise<void>;
 
 /** Reads a PDF as clean Markdown: glyphs become fragments, then lines in columns, then blocks. */
 export async function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<PdfText> {
   signal?.throwIfAborted();
+  // pdf.js runs in this thread on promises alone, which would starve the editor of its turns.
+  const pause = pacer(signal);
   const { pdfjs, pdf } = await openPdf(bytes);
   try {
-    const { pages, unreadablePages } = await readPages(pdf, pdfjs, signal);
-    const blocks = await findBlocks(pages, signal);
-    await pause(signal);
+    const { pages, unreadablePages } = await readPages(pdf, pdfjs, pause);
+    const blocks = await findBlocks(pages, pause);
+    await pause();
     const { text, pageStarts, title } = writeMarkdown(blocks, pdf.numPages);
     if (!text) throw nothingToRead(unreadablePages);
     return { text, title: (await statedTitle(pdf)) ?? title, pageStarts, unreadablePages };
@@ -40,16 +44,10 @@ export async function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<
   }
 }
 
-/** pdf.js runs in this thread on promises alone, which would starve the editor of its turns. */
-async function pause(signal: AbortSignal | undefined): Promise<void> {
-  await nextTurn();
-  signal?.throwIfAborted();
-}
-
-async function mapPausing<T, R>(items: T[], signal: AbortSignal | undefined, map: (item: T) => R): Promise<R[]> {
+async function mapPausing<T, R>(items: T[], pause: Pause, map: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
   for (const item of items) {
-    await pause(signal);
+    await pause();
     results.push(map(item));
   }
   return results;
@@ -58,14 +56,14 @@ async function mapPausing<T, R>(items: T[], signal: AbortSignal | undefined, map
 async function readPages(
   pdf: PdfDocument,
   pdfjs: PdfJs,
-  signal: AbortSignal | undefined,
+  pause: Pause,
 ): Promise<{ pages: Page[] } & Pick<PdfText, "unreadablePages">> {
   const fonts = new Map<string, Font>();
   const pages: Page[] = [];
-  const unreadablePages: PdfText["unreadablePages"] = [];
+  const unreadablePages: UnreadablePage[] = [];
   let broken = 0;
   for (let index = 0; index < pdf.numPages; index++) {
-    await pause(signal);
+    await pause();
     const page = await pdf.getPage(index + 1).catch(() => undefined);
     const drawing = page && (await drawingOf(page, pdfjs, fonts).catch(() => undefined));
     page?.cleanup();
@@ -79,36 +77,19 @@ async function readPages(
   return { pages, unreadablePages };
 }
 
-async function findBlocks(pages: Page[], signal: AbortSignal | undefined): Promise<Block[]> {
+async function findBlocks(pages: Page[], pause: Pause): Promise<Block[]> {
   const style = houseStyleOf(pages);
-  await pause(signal);
+  await pause();
   dropFurniture(pages, style.size);
-  await pause(signal);
+  await pause();
   dropMarginalia(pages, style);
   const footnotes = new FootnoteRemover(style);
   let gutter: number | undefined;
-  const lines = await mapPausing(pages, signal, (page) => {
+  const lines = await mapPausing(pages, pause, (page) => {
     gutter = findGutter(page.fragments, style) ?? gutter;
     return footnotes.clean(columnsOf(page, style, gutter));
   });
   const pitch = pitchOf(lines.flat());
-  const blocks = await mapPausing(lines, signal, (ofPage) => blocksOf(ofPage, style, pitch));
+  const blocks = await mapPausing(lines, pause, (ofPage) => blocksOf(ofPage, style, pitch));
   return mendParagraphs(joinNeighbours(blocks.flat()));
-}
-
-function nothingToRead(unreadable: PdfText["unreadablePages"]): GooseError {
-  const pagesOf = (cause: Illegibility): number[] =>
-    unreadable.filter((page) => page.cause === cause).map(({ page }) => page);
-  const [scanned, garbled] = [pagesOf("scanned"), pagesOf("garbled")];
-  if (unreadable.length === 0)
-    return new GooseError("The PDF is empty: no page has any text. Check that it is the right file.");
-  const faults = [
-    scanned.length > 0 && `is scanned, with no text layer on ${describePages(scanned)}`,
-    garbled.length > 0 &&
-      `has garbled text on ${describePages(garbled)}, where its fonts do not say which letters they draw`,
-  ];
-  const command = garbled.length > 0 ? "ocrmypdf --force-ocr" : "ocrmypdf";
-  return new GooseError(
-    `The PDF ${faults.filter(Boolean).join(", and ")}. Run OCR on it, for example with ${command}, and use the result.`,
-  );
 }

@@ -1,5 +1,5 @@
 import { jointBetween } from "../../text";
-import { type HyphenJudge, hyphenJudge } from "../hyphens";
+import { hangsHyphen, type HyphenJudge, hyphenJudge } from "../hyphens";
 import type { Block } from "./layout";
 
 const OPEN_ADDRESS = /(?:https?:|www\.)\S*$/;
@@ -27,7 +27,6 @@ export function withJoint(text: string, next: string, keepsHyphen: HyphenJudge):
   if (OPEN_ADDRESS.test(text.slice(-200)) && /[-./:_=?&]$/.test(text) && /^[a-z\d/]\S*[./]\w/.test(next)) return text;
   if (/\S[—–/]$/.test(text) || /^—\S/.test(next)) return text;
   if (!/\S-$/.test(text)) return text + jointBetween(text, next);
-  // "Pre- and post-war" hangs its hyphen on purpose.
-  if (/^(?:and|or|und|oder) /.test(next)) return `${text} `;
+  if (hangsHyphen(next)) return `${text} `;
   return keepsHyphen(text.slice(0, -1), next) ? text : text.slice(0, -1);
 }

@@ -26,15 +26,3 @@ function isGarbled(text: string): boolean {
   const isWriting = letters > 0.75 * text.length && new Set(text.match(/[a-z]/gi)).size > 15;
   return isWriting && count(/[aeiou]/gi) < 0.16 * letters;
 }
-
-/** Such as "pages 1–3 and 7". */
-export function describePages(pages: number[]): string {
-  const ranges: [number, number][] = [];
-  for (const page of pages) {
-    const last = ranges.at(-1);
-    if (last?.[1] === page - 1) last[1] = page;
-    else ranges.push([page, page]);
-  }
-  const parts = ranges.map(([first, last]) => (first === last ? `${first}` : `${first}–${last}`));
-  return `page${pages.length === 1 ? "" : "s"} ${new Intl.ListFormat("en-GB").format(parts)}`;
-}

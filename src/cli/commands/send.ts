@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { Option } from "commander";
-import { Dataset } from "../core/dataset/dataset";
-import { GooseError } from "../core/errors";
-import { LAUNCHER, RAY_UPLOAD_MIB, unpackJob } from "../core/training/job-package";
-import { TRAINING_RECIPES } from "../core/training/settings";
-import { readRun } from "../core/workflows/runs";
-import { submitShipment } from "../core/workflows/send";
-import { describeShipment, prepareShipment, type SendOptions, type Shipment } from "../core/workflows/shipment";
-import { wholeNumber } from "./arguments";
-import { confirm } from "./confirm";
-import { EXIT, type Register, say, type Shell } from "./shell";
-import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "./trainer";
+import { Dataset } from "../../core/dataset/dataset";
+import { GooseError } from "../../core/errors";
+import { LAUNCHER, RAY_UPLOAD_MIB, unpackJob } from "../../core/training/job-package";
+import { TRAINING_RECIPES } from "../../core/training/settings";
+import { readRun } from "../../core/workflows/runs";
+import { submitShipment } from "../../core/workflows/send";
+import { describeShipment, prepareShipment, type SendOptions, type Shipment } from "../../core/workflows/shipment";
+import { anyNumber, wholeNumber } from "../arguments";
+import { confirm } from "../confirm";
+import { addSelectionFlags } from "../selection-flags";
+import { EXIT, type Register, say, type Shell } from "../shell";
+import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "../trainer";
 
 interface Flags extends SendOptions, TrainerFlags {
   dryRun?: string;
@@ -19,7 +20,7 @@ interface Flags extends SendOptions, TrainerFlags {
 }
 
 export const registerSend: Register = (program, shell, finish) => {
-  program
+  const command = program
     .command("send")
     .description("train a model on a dataset, as a job on a Ray cluster")
     .argument("<dataset>", "the dataset file")
@@ -30,7 +31,7 @@ export const registerSend: Register = (program, shell, finish) => {
     .option("--yes", "send without asking")
     .option("--dry-run <folder>", "write the job there, ready to run without Ray, and send nothing")
     .option("--upload-size <MiB>", "the largest upload (default: 64)", wholeNumber(1, RAY_UPLOAD_MIB))
-    .optionsGroup("Recipe:")
+    .optionsGroup("Training:")
     .addOption(new Option("--recipe <name>", "what runs on the cluster (default: trl)").choices(TRAINING_RECIPES))
     .option("--entry-point <file>", "your own Python file, for the custom recipe")
     .option("--steps <n>", "updates of the weights (default: 100)", wholeNumber(1))
@@ -39,23 +40,21 @@ export const registerSend: Register = (program, shell, finish) => {
     .option("--group-size <n>", "replies sampled for each task", wholeNumber(2))
     .option("--tasks-per-rollout <n>", "tasks sampled together", wholeNumber(1))
     .option("--max-completion-tokens <n>", "the longest reply", wholeNumber(1))
-    .option("--learning-rate <rate>", "the size of an update (default: 2e-6, or 2e-5 with LoRA)", Number)
-    .option("--kl-coefficient <weight>", "the pull towards the base model (default: 1e-4)", Number)
-    .option("--temperature <t>", "for sampling (default: 1)", Number)
+    .option("--learning-rate <rate>", "the size of an update (default: 2e-6, or 2e-5 with LoRA)", anyNumber)
+    .option("--kl-coefficient <weight>", "the pull towards the base model (default: 1e-4)", anyNumber)
+    .option("--temperature <t>", "for sampling (default: 1)", anyNumber)
     .option("--seed <n>", "for sampling and the order of tasks (default: 0)", wholeNumber(0))
     .option("--gpus-per-node <n>", "for verl and your own entry point (default: 1)", wholeNumber(1))
     .option("--nodes <n>", "for verl and your own entry point (default: 1)", wholeNumber(1))
     .option("--output-folder <path>", "where on the cluster the model is saved")
     .optionsGroup("Data:")
     .option("--blend <file>", "another RLVR dataset to train on as well")
-    .option("--blend-ratio <share>", "its share of the training (default: 0.5)", Number)
+    .option("--blend-ratio <share>", "its share of the training (default: 0.5)", anyNumber)
     .option("--questions <file>", "your own questions and answers, asked before and after training")
-    .option("--evaluation-limit <n>", "the most questions asked from each set", wholeNumber(0))
-    .option("--validation-share <share>", "the share of new tasks to hold out, from 0 to 0.5", Number)
-    .option("--student <name>", "leave out tasks measured as too easy for this model (default: the base model)")
-    .option("--include-easy", "keep those tasks")
-    .option("--include-errors", "keep tasks that have an error finding")
-    .action(async (path: string, flags: Flags) => finish(await send(new Dataset(path), flags, shell)));
+    .option("--evaluation-limit <n>", "the most questions asked from each set", wholeNumber(0));
+  addSelectionFlags(command, "the base model").action(async (path: string, flags: Flags) =>
+    finish(await send(new Dataset(path), flags, shell)),
+  );
 };
 
 async function send(dataset: Dataset, flags: Flags, shell: Shell): Promise<number> {

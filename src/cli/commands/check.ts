@@ -1,10 +1,10 @@
-import { Dataset } from "../core/dataset/dataset";
-import { readRows } from "../core/dataset/rows";
-import { SetAudit } from "../core/quality/set-audit";
-import type { Finding } from "../core/task/finding";
-import { percent, plural } from "../core/task/text";
-import { checkRows } from "../core/workflows/check";
-import { EXIT, type Register, say, type Shell } from "./shell";
+import { Dataset } from "../../core/dataset/dataset";
+import { readRows } from "../../core/dataset/rows";
+import { SetAudit } from "../../core/quality/set-audit";
+import type { Finding } from "../../core/task/finding";
+import { percent, plural } from "../../core/task/text";
+import { checkRows } from "../../core/workflows/check";
+import { EXIT, type Register, say, type Shell } from "../shell";
 
 const RULES_SHOWN = 5;
 const FINDINGS_PER_WRITE = 1000;

@@ -1,12 +1,6 @@
-import { createReadStream } from "node:fs";
-import { basename } from "node:path";
-import { createInterface } from "node:readline";
-import { parse as parseCsv } from "csv-parse";
 import * as z from "zod";
-import { GooseError, messageOf } from "../errors";
 import { answerIndex, LETTERS, MASK } from "../task/row";
 import { ANSWER_FORMAT, listOptions, studentPrompt } from "../task/student-prompt";
-import { parseJson } from "../json";
 
 const FREE_FORMAT = "Think it through, then end your reply with your final answer in \\boxed{}.";
 /** GSM8K's answers are worked solutions, whose result follows this. */
@@ -31,40 +25,17 @@ export interface Question {
   choices: number;
 }
 
-/** Streams a file of questions with their answers. `text` is the question's own words, without our instructions. */
-export async function* readQuestions(path: string): AsyncGenerator<{ question: Question; text: string }> {
-  let position = 0;
-  for await (const record of records(path)) {
-    position++;
-    const read = toQuestion(record, `row-${position}`);
-    if (typeof read === "string") throw new GooseError(`Row ${position} of ${basename(path)} ${read}`);
-    yield read;
-  }
-  if (position === 0) throw new GooseError(`${basename(path)} holds no questions.`);
-}
-
-async function* records(path: string): AsyncGenerator<unknown> {
-  const input = createReadStream(path, "utf8");
-  try {
-    if (/\.csv$/i.test(path)) {
-      const columns = (header: string[]): string[] => header.map((name) => name.trim().toLowerCase());
-      const parser = parseCsv({ columns, bom: true, skip_empty_lines: true });
-      yield* input.on("error", (error) => parser.destroy(error)).pipe(parser);
-    } else {
-      for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-        if (line.trim()) yield parseJson(line.trim());
-      }
-    }
-  } catch (error) {
-    throw new GooseError(`Cannot read the questions in ${path}: ${messageOf(error)}.`, { cause: error });
-  } finally {
-    input.destroy();
-  }
+export interface ReadQuestion {
+  question: Question;
+  /** The question's own words, without our instructions. */
+  text: string;
 }
 
 /** A string says what is wrong with the row. Half an emoji is replaced, since the cluster's tokeniser would refuse it. */
-function toQuestion(record: unknown, id: string): { question: Question; text: string } | string {
-  const row = rowSchema.safeParse(record).data;
+export function toQuestion(record: unknown, id: string): ReadQuestion | string {
+  const { data: row, error } = rowSchema.safeParse(record);
+  const [field] = error?.issues[0]?.path ?? [];
+  if (field === "options") return `has "options" that are not a JSON list of up to ${LETTERS} texts.`;
   const asked = row?.prompt ?? row?.question ?? row?.problem;
   const answer = (row?.reward_model?.ground_truth ?? row?.answer)?.split(RESULT_MARK).at(-1)?.trim();
   if (!asked || !answer) {

@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { GooseError } from "../core/errors";
-import { plural } from "../core/task/text";
-import { type Extracted, extractPassages } from "../core/workflows/extract";
-import { findDocuments } from "../core/workflows/find-documents";
-import { addReadingFlags, type ReadingFlags, readingOptions } from "./reading-flags";
-import { EXIT, type Register, say, type Shell } from "./shell";
+import { GooseError } from "../../core/errors";
+import { plural } from "../../core/task/text";
+import { type Extracted, extractPassages } from "../../core/workflows/extract";
+import { addReadingFlags, documentsAt, type ReadingFlags, readingOptions } from "../reading-flags";
+import { EXIT, type Register, say, type Shell } from "../shell";
 
 export const registerExtract: Register = (program, shell, finish) => {
   const command = program
@@ -17,8 +16,7 @@ export const registerExtract: Register = (program, shell, finish) => {
 };
 
 async function extract(paths: string[], flags: ReadingFlags, { stdout, stderr, signal }: Shell): Promise<number> {
-  const files = await findDocuments(paths);
-  if (files.length === 0) throw new GooseError(`There is no document that can be read in ${paths.join(", ")}.`);
+  const files = await documentsAt(paths);
   const onWarning = (text: string): void => say(stderr, `warning: ${text}`);
   const options = { ...readingOptions(flags), signal, onWarning };
   const counts = { passages: 0, skipped: 0, unreadable: 0 };

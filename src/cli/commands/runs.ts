@@ -1,12 +1,13 @@
+import { existsSync } from "node:fs";
 import { Option } from "commander";
-import { Dataset } from "../core/dataset/dataset";
-import { GooseError } from "../core/errors";
-import { reportRun, type Run, stateOf } from "../core/training/run";
-import { isActive } from "../core/training/run-report";
-import { mayHaveNews, readReceipts, readRun, refreshRun, watchRun } from "../core/workflows/runs";
-import { describeRun } from "./run-text";
-import { EXIT, printable, type Register, say, type Shell } from "./shell";
-import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "./trainer";
+import { Dataset } from "../../core/dataset/dataset";
+import { GooseError } from "../../core/errors";
+import { reportRun, type Run, stateOf } from "../../core/training/run";
+import { isActive } from "../../core/training/run-report";
+import { mayHaveNews, readReceipts, readRun, refreshRun, watchRun } from "../../core/workflows/runs";
+import { describeRun } from "../run-text";
+import { EXIT, printable, type Register, say, type Shell } from "../shell";
+import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags, waitForRun } from "../trainer";
 
 const STOP_POLL_MS = 500;
 
@@ -31,24 +32,30 @@ export const registerRuns: Register = (program, shell, finish) => {
     .option("--stop", "stop the run")
     .action(async (path: string, id: string | undefined, flags: Flags) => {
       const dataset = new Dataset(path);
+      if (![dataset.path, dataset.workFolder].some(existsSync))
+        throw new GooseError(`${path} does not exist. Check the path.`);
       finish(await (id === undefined ? list(dataset, flags, shell) : show(dataset, id, flags, shell)));
     });
 };
 
 async function list(dataset: Dataset, flags: Flags, shell: Shell): Promise<number> {
   if (flags.log || flags.wait || flags.stop) throw new GooseError('Name a run after the dataset: its id, or "latest".');
-  const reports = [];
+  const runs: Run[] = [];
   for (const id of (await readReceipts(dataset)).keys()) {
-    reports.push(reportRun(await withNews(dataset, await readRun(dataset, id), flags, shell)));
+    runs.push(await withNews(dataset, await readRun(dataset, id), flags, shell));
   }
-  if (flags.json) say(shell.stdout, JSON.stringify({ runs: reports }));
-  else if (reports.length === 0) say(shell.stderr, `${dataset.path} has not been sent to a trainer.`);
-  else for (const run of reports) say(shell.stdout, [run.id, run.sentAt, run.baseModel, run.status].join("  "));
+  if (flags.json) say(shell.stdout, JSON.stringify({ runs: runs.map(jsonOf) }));
+  else if (runs.length === 0) say(shell.stderr, neverSent(dataset));
+  else {
+    for (const run of runs.map(reportRun))
+      say(shell.stdout, [run.id, run.sentAt, run.baseModel, run.status].join("  "));
+  }
   return EXIT.done;
 }
 
 async function show(dataset: Dataset, name: string, flags: Flags, shell: Shell): Promise<number> {
-  const [latest = name] = (await readReceipts(dataset)).keys();
+  const [latest] = (await readReceipts(dataset)).keys();
+  if (latest === undefined) throw new GooseError(neverSent(dataset));
   const saved = await readRun(dataset, name === "latest" ? latest : name);
   if (flags.wait || flags.stop) {
     const client = connectTrainer(flags, shell);
@@ -65,9 +72,20 @@ async function show(dataset: Dataset, name: string, flags: Flags, shell: Shell):
 
   const run = await withNews(dataset, saved, flags, shell);
   if (flags.log) shell.stdout.write(printable(run.log));
-  else if (flags.json) say(shell.stdout, JSON.stringify(reportRun(run)));
+  else if (flags.json) say(shell.stdout, JSON.stringify(jsonOf(run)));
   else for (const line of describeRun(reportRun(run))) say(shell.stdout, line);
   return EXIT.done;
+}
+
+const neverSent = ({ path }: Dataset): string => `${path} has not been sent to a trainer.`;
+
+/** The report, with the receipt's own values in place of the sentences that are made of them. */
+function jsonOf(run: Run): object {
+  const { trainer, settings, taskCount, validationCount, blend, questions, entryPoint } = run.receipt;
+  return {
+    ...reportRun(run),
+    receipt: { trainer, settings, taskCount, validationCount, blend, questions, entryPoint },
+  };
 }
 
 /** A receipt may have come with a cloned repository, so its address is asked only when the user names it too. */

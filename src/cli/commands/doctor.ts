@@ -1,8 +1,8 @@
 import { Option } from "commander";
-import { BuiltInModel, runtimeScript } from "../core/models/built-in/built-in-model";
-import { ModelStore } from "../core/models/built-in/store";
-import { ModelError } from "../core/models/chat";
-import { type Recipe, RECIPES } from "../core/task/row";
+import { BuiltInModel, runtimeScript } from "../../core/models/built-in/built-in-model";
+import { ModelStore } from "../../core/models/built-in/store";
+import { ModelError } from "../../core/models/chat";
+import { type Recipe, RECIPES } from "../../core/task/row";
 import {
   type Check,
   type Examination,
@@ -10,11 +10,11 @@ import {
   examineServer,
   examineTrainer,
   faultCheck,
-} from "../core/workflows/doctor";
-import { explain } from "./explain";
-import { addAddressFlags, type ServerFlags, serversOf } from "./servers";
-import { EXIT, type Register, say, type Shell } from "./shell";
-import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags } from "./trainer";
+} from "../../core/workflows/doctor";
+import { explain } from "../explain";
+import { addAddressFlags, type ServerFlags, serversOf } from "../servers";
+import { EXIT, type Register, say, type Shell } from "../shell";
+import { CERTIFICATE_OPTION, connectTrainer, TRAINER_OPTION, type TrainerFlags } from "../trainer";
 
 interface Flags extends ServerFlags, TrainerFlags {
   recipe: Recipe;
@@ -33,7 +33,7 @@ export const registerDoctor: Register = (program, shell, finish) => {
     .action(async (flags: Flags) => {
       let exitCode: number = EXIT.done;
       for await (const { subject, text, details = [], fault } of examine(flags, shell)) {
-        say(shell.stdout, fault ? `FAULT  ${subject}: ${explain(fault)}` : `ok     ${subject}: ${text}`);
+        say(shell.stdout, fault ? `FAULT  ${subject}: ${explain(fault, flags)}` : `ok     ${subject}: ${text}`);
         for (const line of details) say(shell.stdout, `         ${line}`);
         if (fault) exitCode = EXIT.failed;
       }

@@ -1,15 +1,17 @@
-import { Dataset } from "../core/dataset/dataset";
-import { concurrencyFor } from "../core/models/scheduler";
-import { plural } from "../core/task/text";
-import { describeJudging, judgeDataset } from "../core/workflows/judge";
-import { Progress } from "./progress";
-import { addServerFlags, mainModel, type ServerFlags } from "./servers";
-import { EXIT, type Register, say } from "./shell";
+import { Dataset } from "../../core/dataset/dataset";
+import { concurrencyFor } from "../../core/models/scheduler";
+import { plural } from "../../core/task/text";
+import { describeJudging, judgeDataset } from "../../core/workflows/judge";
+import { Progress } from "../progress";
+import { addServerFlags, mainModel, type ServerFlags } from "../servers";
+import { EXIT, type Register, say } from "../shell";
 
 export const registerJudge: Register = (program, shell, finish) => {
   const command = program
     .command("judge")
-    .description("have a model look for distractors that are right or nonsense, and for doubtful keys")
+    .description(
+      "have a model look for wrong options that are right or nonsense, and for doubtful answers; run it again to resume",
+    )
     .argument("<dataset>", "the dataset file");
   addServerFlags(command).action(async (path: string, flags: ServerFlags) => {
     const progress = new Progress(shell);

@@ -1,22 +1,21 @@
 import { InvalidArgumentError, Option } from "commander";
-import { Dataset } from "../core/dataset/dataset";
-import { GooseError } from "../core/errors";
-import { concurrencyFor } from "../core/models/scheduler";
-import { type Domain, DOMAINS } from "../core/task/domain";
-import { placeOf } from "../core/task/place";
-import { MAX_OPTIONS, MIN_OPTIONS, type Recipe, RECIPES } from "../core/task/row";
-import { runBatch } from "../core/workflows/batch";
-import { estimateBatch, planBatch, type PlanOptions } from "../core/workflows/batch-plan";
-import { describeBatch, describeProgress } from "../core/workflows/batch-summary";
-import { findDocuments } from "../core/workflows/find-documents";
-import { wholeNumber } from "./arguments";
-import { addRolloutFlags, type RolloutFlags, samplingOf } from "./measure";
-import { Progress } from "./progress";
-import { addReadingFlags, type ReadingFlags, readingOptions } from "./reading-flags";
-import { addHelperFlags, addServerFlags, type HelperFlags, helperModel, mainModel, type ServerFlags } from "./servers";
-import { EXIT, type Register, say, type Shell } from "./shell";
+import { Dataset } from "../../core/dataset/dataset";
+import { GooseError } from "../../core/errors";
+import { concurrencyFor } from "../../core/models/scheduler";
+import { type Domain, DOMAINS } from "../../core/task/domain";
+import { placeOf } from "../../core/task/place";
+import { MAX_OPTIONS, MIN_OPTIONS, type Recipe, RECIPES } from "../../core/task/row";
+import { runBatch } from "../../core/workflows/batch";
+import { estimateBatch, planBatch, type PlanOptions } from "../../core/workflows/batch-plan";
+import { describeBatch, describeProgress } from "../../core/workflows/batch-summary";
+import { wholeNumber } from "../arguments";
+import { Progress } from "../progress";
+import { addReadingFlags, documentsAt, type ReadingFlags, readingOptions } from "../reading-flags";
+import { rolloutOptions, samplingWith } from "../rollout-flags";
+import { addRoleFlags, addServerFlags, type RoleFlags, roleModel, mainModel, type ServerFlags } from "../servers";
+import { EXIT, type Register, say, type Shell } from "../shell";
 
-interface Flags extends ServerFlags, ReadingFlags, RolloutFlags, HelperFlags<"judge" | "student"> {
+interface Flags extends ServerFlags, ReadingFlags, RoleFlags<"judge" | "student"> {
   dataset: string;
   recipe: Recipe;
   options: number;
@@ -30,6 +29,9 @@ interface Flags extends ServerFlags, ReadingFlags, RolloutFlags, HelperFlags<"ju
   distil?: boolean;
   judge?: boolean;
   dropEasy?: boolean;
+  rollouts: number;
+  studentMaxTokens: number;
+  studentTemperature: number;
 }
 
 export const registerGenerate: Register = (program, shell, finish) => {
@@ -48,15 +50,24 @@ export const registerGenerate: Register = (program, shell, finish) => {
     .option("--seed <n>", "repeat a run, as far as the server allows", wholeNumber(0))
     .option("--shard <k/n>", "do only the kth of n equal parts", shard)
     .option("--estimate", "say what the run would take, and stop");
-  addReadingFlags(command)
+  addReadingFlags(command.optionsGroup("Reading:"))
+    .optionsGroup("Stages:")
     .option("--distil", "have the model rewrite each passage first, for noisy pages")
     .option("--judge", "have each draft judged; a flagged one is not accepted");
-  addHelperFlags(command, "judge").option(
+  addRoleFlags(command, "judge").option(
     "--drop-easy",
     "measure each draft, and drop those that the student always solves",
   );
-  addRolloutFlags(addHelperFlags(command, "student"));
-  command.action(async (paths: string[], flags: Flags) => finish(await generate(paths, flags, shell)));
+  addRoleFlags(command, "student");
+  const forStudent = rolloutOptions("student-");
+  for (const option of forStudent) command.addOption(option);
+  command.action(async (paths: string[], flags: Flags) => {
+    const given = forStudent.find((option) => command.getOptionValueSource(option.attributeName()) === "cli");
+    if (given && !(flags.dropEasy || flags.studentServer || flags.studentModel)) {
+      throw new GooseError(`${given.long} is for measuring drafts. Add --drop-easy, or leave it out.`);
+    }
+    finish(await generate(paths, flags, shell));
+  });
 };
 
 function shard(text: string): PlanOptions["shard"] {
@@ -67,20 +78,23 @@ function shard(text: string): PlanOptions["shard"] {
 
 async function generate(paths: string[], flags: Flags, shell: Shell): Promise<number> {
   const model = flags.estimate ? undefined : mainModel(flags, shell);
-  const judge = helperModel("judge", flags, shell) ?? (flags.judge ? model : undefined);
-  const student = helperModel("student", flags, shell) ?? (flags.dropEasy ? model : undefined);
+  const judge = roleModel("judge", flags, shell) ?? (flags.judge ? model : undefined);
+  const student = roleModel("student", flags, shell) ?? (flags.dropEasy ? model : undefined);
   const dataset = new Dataset(flags.dataset);
   await dataset.assertUsable();
 
-  const files = await findDocuments(paths);
-  if (files.length === 0) throw new GooseError(`There is no document that can be read in ${paths.join(", ")}.`);
+  const files = await documentsAt(paths);
   const settings = { ...flags, optionCount: flags.options, signal: shell.signal };
   const onWarning = (text: string): void => say(shell.stderr, `warning: ${text}`);
   const plan = await planBatch(files, dataset, { ...settings, ...readingOptions(flags), onWarning });
   for (const { cause } of plan.unreadable) say(shell.stderr, `error: ${cause}`);
   if (plan.unreadable.length === files.length && plan.passageCount === 0) return EXIT.failed;
 
-  const workload = { ...flags, judge: judge ?? flags.judge, student: (student ?? flags.dropEasy) ? flags : undefined };
+  const workload = {
+    ...flags,
+    judge: judge ?? flags.judge,
+    student: (student ?? flags.dropEasy) ? flags : undefined,
+  };
   say(model ? shell.stderr : shell.stdout, estimateBatch(plan, workload));
   if (!model) return plan.unreadable.length > 0 ? EXIT.partly : EXIT.done;
 
@@ -89,7 +103,11 @@ async function generate(paths: string[], flags: Flags, shell: Shell): Promise<nu
     model,
     judge,
     concurrency: concurrencyFor(model, judge, student),
-    student: student && { student, rollouts: flags.rollouts, sampling: samplingOf(flags) },
+    student: student && {
+      student,
+      rollouts: flags.rollouts,
+      sampling: samplingWith(flags.studentTemperature, flags.studentMaxTokens),
+    },
     accept: flags.accept ?? false,
     onResult({ draft: { source }, outcome, cause }, progress) {
       say(

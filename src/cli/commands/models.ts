@@ -1,9 +1,9 @@
 import { Option } from "commander";
-import { CATALOGUE, offersThatFit } from "../core/models/built-in/catalogue";
-import { ModelStore } from "../core/models/built-in/store";
-import { downloadBuiltIn } from "./built-in";
-import type { GuardedFlags } from "./destinations";
-import { type Register, say } from "./shell";
+import { CATALOGUE, offersThatFit } from "../../core/models/built-in/catalogue";
+import { ModelStore } from "../../core/models/built-in/store";
+import { downloadBuiltIn } from "../built-in";
+import type { GuardedFlags } from "../destinations";
+import { type Register, say } from "../shell";
 
 interface Flags extends GuardedFlags {
   download?: string | true;

@@ -1,35 +1,30 @@
 import { join } from "node:path";
 import { Option } from "commander";
-import { Dataset } from "../core/dataset/dataset";
-import { ForeignFilesError } from "../core/dataset/export/folder";
-import { EXPORT_FORMATS, type ExportFormat } from "../core/dataset/export/formats";
-import { GooseError } from "../core/errors";
-import { describeExport, exportTo } from "../core/workflows/export";
-import { EXIT, type Register, say, type Shell } from "./shell";
+import { Dataset } from "../../core/dataset/dataset";
+import { ForeignFilesError } from "../../core/dataset/export/folder";
+import { EXPORT_FORMATS, type ExportFormat } from "../../core/dataset/export/formats";
+import { GooseError } from "../../core/errors";
+import { describeExport, exportTo } from "../../core/workflows/export";
+import { addSelectionFlags, type SelectionFlags } from "../selection-flags";
+import { EXIT, type Register, say, type Shell } from "../shell";
 
-interface Flags {
+interface Flags extends SelectionFlags {
   format: ExportFormat;
   out: string;
-  validationShare?: number;
-  student?: string;
-  includeEasy?: boolean;
-  includeErrors?: boolean;
   overwrite?: boolean;
 }
 
 export const registerExport: Register = (program, shell, finish) => {
-  program
+  const command = program
     .command("export")
     .description("write a dataset in a trainer's format, with a validation split, the reward function and a card")
     .argument("<dataset>", "the dataset file")
     .addOption(new Option("--format <name>", "the trainer's format").choices(EXPORT_FORMATS).makeOptionMandatory())
     .requiredOption("--out <folder>", "where to write; an earlier export there is replaced")
-    .option("--validation-share <share>", "from 0 to 0.5 (default: 0.1, and about 1,000 tasks at most)", Number)
-    .option("--student <model>", "leave out tasks that were measured as too easy for this model")
-    .option("--include-easy", "keep them even so")
-    .option("--include-errors", "keep tasks that have an error finding")
-    .option("--overwrite", "replace files with an export's names, even if no export wrote them")
-    .action(async (path: string, flags: Flags) => finish(await exportDataset(path, flags, shell)));
+    .option("--overwrite", "replace files with an export's names, even if no export wrote them");
+  addSelectionFlags(command).action(async (path: string, flags: Flags) =>
+    finish(await exportDataset(path, flags, shell)),
+  );
 };
 
 async function exportDataset(path: string, { out, ...flags }: Flags, shell: Shell): Promise<number> {

@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
-import { Dataset } from "../core/dataset/dataset";
-import { codeOf, GooseError, messageOf } from "../core/errors";
-import { makeReport } from "../core/workflows/report";
-import { type Register, say } from "./shell";
+import { Dataset } from "../../core/dataset/dataset";
+import { codeOf, GooseError, messageOf } from "../../core/errors";
+import { makeReport } from "../../core/workflows/report";
+import { type Register, say } from "../shell";
 
 export const registerReport: Register = (program, shell) => {
   program
