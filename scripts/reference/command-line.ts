@@ -34,7 +34,7 @@ export function commandLinePage(): string {
   const commands = commandsUnder(program);
   const link = (name: string): string => `[${code(name)}](#${name.replaceAll(" ", "-")})`;
   return page("Command-line reference", "src/cli", [
-    "[Command line](../command-line.md) explains output, exit codes and keys.",
+    "[Command line](../command-line.md) explains output, exit codes, JSON and variables.",
     table(
       ["Command", "Does"],
       commands.map((command) => [link(nameOf(command)), meaning(help.subcommandDescription(command))]),

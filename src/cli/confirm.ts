@@ -10,11 +10,12 @@ export async function confirm(
 ): Promise<boolean> {
   const terminal = createInterface({ input: stdin, output: stderr });
   try {
+    // Those keys reject the question, and the end of the input leaves it waiting for ever.
     const answer = await Promise.race([
       terminal.question(`${question} ${usual === "yes" ? "[Y/n]" : "[y/N]"} `, { signal }),
-      // Those keys close the interface, and on some versions of Node leave the question waiting for ever.
       once(terminal, "close").then(() => "no"),
-    ]);
+    ]).catch(() => "no");
+    signal.throwIfAborted();
     return /^y(es)?$/i.test(answer.trim() || usual);
   } finally {
     terminal.close();

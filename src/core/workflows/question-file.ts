@@ -13,6 +13,7 @@ export async function* readQuestions(path: string): AsyncGenerator<ReadQuestion>
   try {
     await checkFile(path);
     for await (const { place, value } of recordKindOf(path) === "csv" ? tableRows(path) : readJsonValues(path)) {
+      if (value === undefined) throw new GooseError(`${place} is not JSON. Write one whole object on each line.`);
       const read = toQuestion(value, `row-${++count}`);
       if (typeof read === "string") throw new GooseError(`${place} ${read}`);
       yield read;

@@ -50,6 +50,7 @@ it.each([
 it.each([
   ["exam.jsonl", '{"question":"a","answer":"b"}\n\n{"question":"a"}', /exam.jsonl: line 3 needs/],
   ["exam.jsonl", { question: "a", options: ["x"], answer: "x" }, /not the capital letter/],
+  ["exam.jsonl", '[\n  {"question":"a","answer":"b"}\n]', /line 1 is not JSON/],
   ["exam.jsonl", "", /is empty/],
   ["exam.csv", "question,answer\n", /holds no questions/],
   ["exam.jsonl", undefined, /does not exist/],

@@ -8,7 +8,7 @@ export interface UnreadablePage {
 }
 
 const CAUSES: Record<Illegibility, (pages: string) => string> = {
-  scanned: (pages) => `is scanned, with no text layer on ${pages}`,
+  scanned: (pages) => `has scanned images and no text layer on ${pages}`,
   garbled: (pages) => `has garbled text on ${pages}, where its fonts do not say which letters they draw`,
 };
 
