@@ -1,13 +1,11 @@
-import { appendFileSync, mkdirSync } from "node:fs";
-import { copyFile, open, rm } from "node:fs/promises";
+import { copyFile, link, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Dataset } from "../../src/core/dataset/dataset";
-import { entryLine } from "../../src/core/dataset/journal-index";
 import { bundle } from "../support/bundle";
 import { BUILT_CLI, type ChildCost, costOfNode } from "./child-cost";
-import type { WindowTimes } from "./editor-window";
 import type { BenchOptions, Figure } from "./figure";
-import { generatedSources, largeDataset } from "./large-dataset";
+import { largeDataset } from "./large-dataset";
+import type { WindowTimes } from "./large-dataset-window";
 import { writeBook } from "./simulated-author";
 import { startSimulatedServer } from "./simulated-server";
 
@@ -17,23 +15,9 @@ const MOST_MEGABYTES = 1000;
 
 type Cost = WindowTimes & ChildCost;
 
-async function copyOf(count: number, scratch: string): Promise<string> {
-  const path = join(scratch, `${count}.goose.jsonl`);
-  await copyFile(largeDataset(count), path);
-  // Or the first task to be accepted would pay for flushing the whole copy.
-  const file = await open(path, "r+");
-  await file.sync().finally(() => file.close());
-  return path;
-}
-
-function writeDrafts(count: number, scratch: string): string {
-  const { path, workFolder } = new Dataset(join(scratch, "drafts.goose.jsonl"));
-  mkdirSync(workFolder);
-  for (const { drafts } of generatedSources()) {
-    const lines = drafts.slice(0, count).map((draft) => `${entryLine([draft.id, draft])}\n`);
-    appendFileSync(join(workFolder, "drafts.jsonl"), lines.join(""));
-    if ((count -= lines.length) === 0) break;
-  }
+/** Gives a shared file another name, which spares copying gigabytes unless that name is on another disk. */
+async function borrow(shared: string, path: string): Promise<string> {
+  await link(shared, path).catch(() => copyFile(shared, path));
   return path;
 }
 
@@ -64,18 +48,22 @@ function ratio<T>(what: string, results: T[][], ms: (result: T) => number, atMos
 
 export default async function* ({ quick, scratch }: BenchOptions): AsyncGenerator<Figure> {
   const count = quick ? 70_000 : 700_000;
-  const program = await bundle("test/bench/editor-window.ts", scratch);
+  const program = await bundle("test/bench/large-dataset-window.ts", scratch);
   async function inWindow(step: string, path: string): Promise<Cost> {
     const cost = await costOfNode([program, step, path]);
     return { ...cost, ...JSON.parse(cost.output) };
   }
-  const [small, large] = [await copyOf(SMALL, scratch), await copyOf(count, scratch)];
+  const small = await borrow(largeDataset(SMALL).tasks, join(scratch, "small.goose.jsonl"));
+  const large = await borrow(largeDataset(count).tasks, join(scratch, "large.goose.jsonl"));
 
-  await inWindow("views", small);
   yield* describeOpening(`Views of ${count} tasks, with no index yet`, await inWindow("views", large));
   const reopened = await inWindow("views", large);
   yield* describeOpening("Views in a new window", reopened);
   yield { what: "Views again in that window", value: reopened.warmMs, unit: "ms" };
+
+  // This must come before anything is accepted: it puts a copy in the place of each shared file.
+  await inWindow("remove", small);
+  yield* describeOpening("Removing a task, which copies the file", await inWindow("remove", large));
 
   const accepts = await inTurn([small, large], (path) => inWindow("accept", path));
   yield ratio("Accepting a task", accepts, ({ warmMs }) => warmMs, 2);
@@ -101,10 +89,9 @@ export default async function* ({ quick, scratch }: BenchOptions): AsyncGenerato
     server.close();
   }
 
-  yield* describeOpening("Removing a task, which copies the file", await inWindow("remove", large));
-
-  await rm(large);
-  const drafts = writeDrafts(count, scratch);
+  const { path: drafts, workFolder } = new Dataset(join(scratch, "drafts.goose.jsonl"));
+  await mkdir(workFolder);
+  await borrow(largeDataset(count).drafts, join(workFolder, "drafts.jsonl"));
   yield* describeOpening(`Views of ${count} drafts, with no index yet`, await inWindow("views", drafts));
   yield* describeOpening("Views in a new window", await inWindow("views", drafts));
   yield { what: "The next of those drafts in review", value: (await inWindow("review", drafts)).warmMs, unit: "ms" };

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { entryLine } from "../../src/core/dataset/journal-index";
 import { shortHash } from "../../src/core/hash";
 import type { Domain } from "../../src/core/task/domain";
 import { type Draft, toTask } from "../../src/core/task/draft";
@@ -9,8 +10,8 @@ import { rigsFolder } from "../rigs/process";
 import { GeneratedText, type Style } from "./generated-text";
 
 /** Raise it with any change to the rows, so that no benchmark reads an outdated copy. */
-const GENERATOR_VERSION = 1;
-const DATASET_NAME = "tasks.goose.jsonl";
+const GENERATOR_VERSION = 2;
+const FILES = { tasks: "tasks.goose.jsonl", drafts: "drafts.jsonl" };
 const TASKS_PER_SECTION = 12;
 
 /** Sources take these in turn. */
@@ -102,34 +103,40 @@ export const acceptedTask = (draft: Draft): Task => ({
   accepted: { by: "rule", at: "2026-01-01T00:00:00.000Z" },
 });
 
-/** Writes `count` sound, distinct tasks of about 5 kB, and beside them the documents that they were cut from. */
-export function writeDataset(folder: string, count: number): string {
-  const path = join(folder, DATASET_NAME);
-  writeFileSync(path, "");
+/** Writes `count` sound, distinct tasks of about 5 kB, the same as drafts, and the documents that they were cut from. */
+function writeFiles(folder: string, count: number): void {
+  const append = (name: string, lines: string[]): void =>
+    appendFileSync(join(folder, name), Buffer.concat(lines.map((line) => Buffer.from(`${line}\n`))));
   let left = count;
   for (const source of generatedSources()) {
     if (left <= 0) break;
     mkdirSync(dirname(join(folder, source.path)), { recursive: true });
     writeFileSync(join(folder, source.path), source.text);
-    const rows = source.drafts.slice(0, left).map((draft) => Buffer.from(`${JSON.stringify(acceptedTask(draft))}\n`));
-    appendFileSync(path, Buffer.concat(rows));
-    left -= rows.length;
+    const drafts = source.drafts.slice(0, left);
+    append(
+      FILES.tasks,
+      drafts.map((draft) => JSON.stringify(acceptedTask(draft))),
+    );
+    append(
+      FILES.drafts,
+      drafts.map((draft) => entryLine([draft.id, draft])),
+    );
+    left -= drafts.length;
   }
-  return path;
 }
 
-/** The path of such a dataset, which is made once and then shared. A benchmark that writes to it must work on a copy. */
-export function largeDataset(count: number): string {
+/** The paths of such files, which are made once and then shared. No benchmark may write to them. */
+export function largeDataset(count: number): typeof FILES {
   const folder = join(rigsFolder, "bench", `v${GENERATOR_VERSION}-${count}`);
   if (!existsSync(folder)) {
     mkdirSync(dirname(folder), { recursive: true });
     const aside = mkdtempSync(`${folder}-unfinished-`);
     try {
-      writeDataset(aside, count);
+      writeFiles(aside, count);
       if (!existsSync(folder)) renameSync(aside, folder);
     } finally {
       rmSync(aside, { recursive: true, force: true });
     }
   }
-  return join(folder, DATASET_NAME);
+  return { tasks: join(folder, FILES.tasks), drafts: join(folder, FILES.drafts) };
 }

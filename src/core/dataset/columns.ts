@@ -49,6 +49,11 @@ export class KeyColumn extends Column {
     return this.rowOf(keyOf(text)) >= 0;
   }
 
+  /** The keys so far, which later ones do not join. */
+  asOfNow(): KeyColumn {
+    return new KeyColumn().adopt(this.values);
+  }
+
   /** -1 when no row has it. */
   rowOf(key: number): number {
     if (key === 0) return -1;

@@ -31,6 +31,12 @@ export class DatasetIndex extends LineIndex {
     return this.contents.rowOf(content) + 1 || undefined;
   }
 
+  /** Tells whether a row so far has a task's id or content. */
+  clashesAsOfNow(): (task: Task) => boolean {
+    const [ids, contents] = [this.ids.asOfNow(), this.contents.asOfNow()];
+    return (task) => ids.rowOf(keyOf(task.id)) >= 0 || contents.rowOf(contentKey(task)) >= 0;
+  }
+
   /** "" stands for tasks with no source. */
   countsBySource(): [source: string, count: number][] {
     const counts = new Uint32Array(this.facts.names.length + 1);

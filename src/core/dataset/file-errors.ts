@@ -1,19 +1,20 @@
 import { codeOf, GooseError } from "../errors";
 
-const READ_ONLY = "is read-only. Make it writable, or choose another dataset file";
+const READ_ONLY = "is read-only. Make it writable, or choose another path";
 const DISK_FULL = "cannot be written, because the disk is full. Free some space and try again";
+const FILE_IN_THE_WAY = "cannot be used, because a file stands where a folder is needed. Choose another path";
 
 const CAUSES: Record<string, string> = {
-  EACCES: "cannot be used: permission is denied, or it is read-only. Change its permissions, or choose another file",
+  EACCES: "cannot be used: permission is denied, or it is read-only. Change its permissions, or choose another path",
   EPERM: READ_ONLY,
   EROFS: READ_ONLY,
   ENOSPC: DISK_FULL,
   EDQUOT: DISK_FULL,
   EFBIG: "cannot be written, because it is as large as a file may be here. Move it to another disk, or raise the limit",
   EISDIR: "is a folder. Name a file, such as tasks.goose.jsonl",
-  ENOTDIR: "cannot exist, because part of its path is a file. Choose another dataset file",
-  EEXIST: "cannot exist, because part of its path is a file. Choose another dataset file",
-  ENOENT: "does not exist. Check the path, or accept a task first: drafts are kept outside it",
+  ENOTDIR: FILE_IN_THE_WAY,
+  EEXIST: FILE_IN_THE_WAY,
+  ENOENT: "does not exist. Check the path",
   ELOCKED: "is being written by another program. Try again when that has finished",
 };
 

@@ -40,7 +40,7 @@ export class IndexedFile<Index extends LineIndex> {
   private nextSave = 0;
 
   constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly cache: { workFolder: string; name: string },
     private readonly emptyIndex: () => Index,
   ) {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { parseJson } from "../json";
 import { FORMAT_VERSION } from "../task/row";
 import { Column, KeyColumn, keyOf } from "./columns";
+import { decodeLine } from "./decode-line";
 import { LineIndex } from "./line-index";
 import { assertKnownVersion } from "./newer-format";
 
@@ -21,7 +22,7 @@ export const entryLine = ([key, value]: Entry<unknown>): string =>
 
 /** Undefined for a line that is torn or broken by hand. */
 export function parseEntry<Value>(line: Buffer, schema: z.ZodType<Value>, path: string): Entry<Value> | undefined {
-  const json = parseJson(line.toString().trim());
+  const json = parseJson(decodeLine(line, path)?.trim() ?? "");
   assertKnownVersion(json, path);
   const entry = entrySchema.safeParse(json).data;
   const value = entry?.value === null ? null : schema.safeParse(entry?.value).data;

@@ -39,11 +39,5 @@ export type DraftFacet = keyof typeof DRAFT_FACETS;
 /** A person has worked on it, so no batch may decide on it. */
 export const isPersonal = ({ recipe, touched }: Draft): boolean => recipe === BY_HAND || touched === true;
 
-export const receiptSchema = z.looseObject({
-  trainer: z.string(),
-  sentAt: z.string(),
-  taskCount: z.number(),
-  package: z.string(),
-  settings: z.looseObject({}),
-});
-export type Receipt = z.infer<typeof receiptSchema>;
+/** Its fields are for `training/receipt.ts` to say. */
+export const storedReceiptSchema = z.looseObject({});

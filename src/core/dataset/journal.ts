@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type * as z from "zod";
+import { GooseError } from "../errors";
 import { keyOf } from "./columns";
 import { GroupCommit } from "./group-commit";
 import { IndexedFile, type LineEdit } from "./indexed-file";
@@ -24,6 +25,8 @@ export class Journal<Value, Facet extends string = never> {
     (changes) => this.commit(changes),
   );
   private held?: { index: object; lineCount: number; values: Map<string, Value> };
+  /** In lines. */
+  private retryCompactionAt = 0;
 
   constructor(
     private readonly path: string,
@@ -96,13 +99,25 @@ export class Journal<Value, Facet extends string = never> {
   }
 
   private async commit(changes: Change<Value>[]): Promise<boolean[]> {
-    if (isMostlyOutdated(await this.index()))
-      await this.file.rewrite((index) => (isMostlyOutdated(index) ? dropOutdated(index) : undefined));
+    await this.compactIfDue();
     return this.file.append(async () => {
       const answers: boolean[] = [];
       for (const { onlyIf } of changes) answers.push((await onlyIf?.()) ?? true);
       return { lines: changes.flatMap(({ entries }, at) => (answers[at] ? entries.map(entryLine) : [])), answers };
     });
+  }
+
+  /** Compacting only saves space. Where it fails, as when Windows finds the file open, an append may still succeed. */
+  private async compactIfDue(): Promise<void> {
+    const known = await this.index();
+    if (!isMostlyOutdated(known) || known.lineCount < this.retryCompactionAt) return;
+    try {
+      await this.file.rewrite((index) => (isMostlyOutdated(index) ? dropOutdated(index) : undefined));
+      this.retryCompactionAt = 0;
+    } catch (error) {
+      if (!(error instanceof GooseError)) throw error;
+      this.retryCompactionAt = 2 * known.lineCount;
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import type { Range } from "../task/range";
 
 export const LINE_FEED = 0x0a;
 export const ROWS_PER_READ = 200;
+export const ROWS_PER_WRITE = 500;
 
 /** A file's lines as bytes, each with its line end, so that a rewrite can copy what it does not understand. */
 export async function* readLines(path: string, start = 0, until = Infinity): AsyncGenerator<Buffer> {

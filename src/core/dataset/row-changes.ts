@@ -4,9 +4,6 @@ import type { Task } from "../task/row";
 /** New values for some fields. Undefined removes a field. */
 export type Patch = Partial<Record<string, unknown>>;
 
-/** Null removes the row, and undefined leaves it alone. */
-export type RowChange = Patch | null | undefined;
-
 /** Edits the text of a row, so that other fields keep their exact form, even numbers too large for JavaScript. */
 export function patchLine(line: string, patch: Patch): string {
   const json = line.trim();

@@ -1,6 +1,6 @@
-import { isAscii, isUtf8, transcode } from "node:buffer";
-import { GooseError, messageOf } from "../errors";
+import { codeOf, GooseError, messageOf } from "../errors";
 import { sourceSchema, type Task, taskSchema } from "../task/row";
+import { decodeLine } from "./decode-line";
 import { explainFileError } from "./file-errors";
 import { workFolderOf } from "./folders";
 import { readLines } from "./lines";
@@ -11,30 +11,25 @@ export type Parsed = { task: Task; problem?: undefined } | { task?: undefined; p
 export type Row = Parsed & { line: number };
 
 /** Every line that is not blank, counted from 1. */
-export async function* readRows(path: string): AsyncGenerator<Row> {
+export async function* readRows(path: string): AsyncGenerator<Row & { bytes: Buffer }> {
   let line = 0;
   try {
     await assertKnownFormat(workFolderOf(path));
     for await (const bytes of readLines(path)) {
       line++;
       const parsed = parseBytes(bytes, path);
-      if (parsed) yield { line, ...parsed };
+      if (parsed) yield { line, bytes, ...parsed };
     }
   } catch (error) {
-    throw explainFileError(error, path);
+    if (codeOf(error) !== "ENOENT") throw explainFileError(error, path);
+    throw new GooseError(`${path} does not exist. Check the path, or accept a task first: drafts are kept outside it.`);
   }
 }
 
-/** Throws where the whole file is beyond this program, since adding to it would do harm. */
+/** Undefined for a blank line. Throws where the whole file is beyond this program. */
 export function parseBytes(bytes: Buffer, path: string): Parsed | undefined {
-  const opening = bytes.toString("latin1", 0, 4);
-  if (["\xff\xfe", "\xfe\xff", "{\0", "\0{"].some((mark) => opening.startsWith(mark))) {
-    throw new GooseError(`${path} is saved as UTF-16. A dataset is UTF-8: save it again with that encoding.`);
-  }
-  if (isAscii(bytes)) return parseLine(bytes.toString("latin1"), path);
-  if (!isUtf8(bytes)) return { problem: "it is not UTF-8. Save the file with that encoding" };
-  // Twice as quick as decoding it directly.
-  return parseLine(transcode(bytes, "utf8", "utf16le").toString("utf16le"), path);
+  const text = decodeLine(bytes, path);
+  return text === undefined ? { problem: "it is not UTF-8. Save the file with that encoding" } : parseLine(text, path);
 }
 
 export function parseLine(text: string, path: string): Parsed | undefined {

@@ -11,16 +11,18 @@ import { SplitRecord, SPLITS } from "./split-record";
 const roundSchema = z.object({ at: z.string(), train: z.array(z.number()), validation: z.array(z.number()) });
 type Round = z.infer<typeof roundSchema>;
 
-export const splitsPath = (workFolder: string): string => join(workFolder, "splits.jsonl");
+const unreadable = (path: string, line: number): string =>
+  `Line ${line} of ${path} cannot be read, so tasks that it recorded may have changed sides. Restore the line, or delete it.`;
 
 /** Gives each task its side, and records the new ones. */
 export async function assignSplits(
   workFolder: string,
   footprints: Footprints,
   validationShare?: number,
-): Promise<Placement> {
+): Promise<Placement & { warnings: string[] }> {
   const overlaps = footprints.overlaps();
-  const journal = new Journal(splitsPath(workFolder), roundSchema);
+  const path = join(workFolder, "splits.jsonl");
+  const journal = new Journal(path, roundSchema);
   // The journal's own lock covers a write only. Two runs at once must not both decide before either has written.
   return withLock(join(workFolder, "splitting"), async () => {
     const record = new SplitRecord();
@@ -38,6 +40,7 @@ export async function assignSplits(
       }
     });
     if (round.train.length + round.validation.length > 0) await journal.set(randomUUID(), round);
-    return placement;
+    const { brokenLines } = await journal.index();
+    return { ...placement, warnings: brokenLines.slice(0, 1).map((line) => unreadable(path, line)) };
   });
 }

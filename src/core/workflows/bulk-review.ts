@@ -1,6 +1,7 @@
 import { inChunks } from "../chunks";
 import { KeyColumn, keyOf } from "../dataset/columns";
-import { type Dataset, ROWS_PER_WRITE } from "../dataset/dataset";
+import type { Dataset } from "../dataset/dataset";
+import { ROWS_PER_WRITE } from "../dataset/lines";
 import { Spool } from "../dataset/spool";
 import { pacer } from "../pace";
 import { firstError } from "../quality/check-task";
@@ -45,7 +46,8 @@ export async function acceptAll(dataset: Dataset, ids: ReadonlySet<string>): Pro
     count: added.length,
     async undo() {
       await keep(dataset, added);
-      await dataset.update(({ id }) => (id !== undefined && addedIds.has(id) ? null : undefined));
+      // A row that a person has saved since is theirs, and stays.
+      await dataset.update(({ id = "", accepted }) => (accepted?.by === "rule" && addedIds.has(id) ? null : undefined));
     },
   };
 }
@@ -53,11 +55,11 @@ export async function acceptAll(dataset: Dataset, ids: ReadonlySet<string>): Pro
 /** Removes a source's tasks and drafts. A later batch may make new ones. */
 export async function removeSource(dataset: Dataset, source: string): Promise<Undo> {
   const drafts = new Spool<Draft>(dataset.cacheFolder);
-  const removed = await dataset.update((task) => (sourceOf(task) === source ? null : undefined));
+  const undoRows = await dataset.removeAll((task) => sourceOf(task) === source);
   for await (const chunk of inChunks(matchingDrafts(dataset, { source }), ROWS_PER_WRITE))
     await drop(dataset, chunk, drafts);
   return async () => {
-    await dataset.restore(removed);
+    await undoRows();
     await keep(dataset, drafts);
   };
 }

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { inChunks } from "../chunks";
 import { KeyColumn, keyOf } from "../dataset/columns";
-import { type Dataset, ROWS_PER_WRITE } from "../dataset/dataset";
-import { explainFileError } from "../dataset/file-errors";
-import { readLines } from "../dataset/lines";
+import type { Dataset } from "../dataset/dataset";
+import { isPersonal, outcomeFinder } from "../dataset/journal-values";
+import { ROWS_PER_WRITE } from "../dataset/lines";
 import { patchLine } from "../dataset/row-changes";
-import { parseBytes } from "../dataset/rows";
-import { outcomeFinder } from "../dataset/journal-values";
+import { readRows } from "../dataset/rows";
 import { GooseError } from "../errors";
+import { shortHash } from "../hash";
 import type { Draft } from "../task/draft";
+import { contentOf } from "../task/question";
 import type { Source } from "../task/row";
 import { OpenDrafts } from "./open-drafts";
 
@@ -42,38 +43,35 @@ function rebased(source: Source, input: Dataset, target: Dataset): Source {
 }
 
 async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
-  const coveredBefore = new KeyColumn().adopt((await target.index()).passageHashes.values);
+  const index = await target.index();
+  const [coveredBefore, idsBefore] = [index.passageHashes.asOfNow(), index.ids.asOfNow()];
   const outcomeOf = await outcomeFinder(target.outcomes);
-  let lines: string[] = [];
-  const flush = async (): Promise<void> => {
+  for await (const rows of inChunks(readRows(input.path), ROWS_PER_WRITE)) {
+    const lines: string[] = [];
+    for (const { line, bytes, task, problem } of rows) {
+      if (!task) {
+        summary.broken.push(`${input.path}:${line}: ${problem}`);
+        continue;
+      }
+      // Two runs on one passage give different rows, of which only a person's is wanted twice.
+      const hash = task.source?.hash ?? "";
+      if ((task.accepted?.by === "rule" && coveredBefore.has(hash)) || outcomeOf(keyOf(hash)) === "rejected") {
+        summary.duplicates++;
+        continue;
+      }
+      const source = task.source && rebased(task.source, input, target);
+      // Datasets made elsewhere may each number their rows from 1, so such an id does not show a duplicate.
+      const isIdTaken = task.version === undefined && task.id !== undefined && idsBefore.has(task.id);
+      const patch = {
+        ...(source?.path !== task.source?.path && { source }),
+        ...(isIdTaken && { id: shortHash(contentOf(task)) }),
+      };
+      lines.push(patchLine(bytes.toString(), patch));
+    }
     const added = await target.addLines(lines);
     summary.tasks += added;
     summary.duplicates += lines.length - added;
-    lines = [];
-  };
-  let number = 0;
-  try {
-    for await (const bytes of readLines(input.path)) {
-      const { task, problem } = parseBytes(bytes, input.path) ?? {};
-      number++;
-      if (problem) summary.broken.push(`${input.path}:${number}: ${problem}`);
-      if (!task) continue;
-      // Two runs on one passage give different rows, of which only a person's is wanted twice.
-      const hash = task.source?.hash ?? "";
-      if ((task.accepted?.by === "rule" && coveredBefore.has(hash)) || outcomeOf(keyOf(hash)) === "rejected")
-        summary.duplicates++;
-      else
-        lines.push(
-          task.source?.path
-            ? patchLine(bytes.toString(), { source: rebased(task.source, input, target) })
-            : bytes.toString(),
-        );
-      if (lines.length >= ROWS_PER_WRITE) await flush();
-    }
-  } catch (error) {
-    throw explainFileError(error, input.path);
   }
-  await flush();
 }
 
 async function mergeOutcomes(input: Dataset, target: Dataset): Promise<void> {
@@ -86,12 +84,12 @@ async function mergeDrafts(input: Dataset, target: Dataset, summary: MergeSummar
   const [{ passageHashes, ids }, own] = [await target.index(), await OpenDrafts.of(target)];
   const outcomeOf = await outcomeFinder(target.outcomes);
   const drafted = new KeyColumn().adopt(own.rows.map((row) => own.index.facets.passage.at(row)));
-  const isNew = ({ id, source: { hash = id } }: Draft): boolean =>
-    own.index.rowOf(keyOf(id)) === undefined &&
-    !ids.has(id) &&
-    !drafted.has(hash) &&
-    !passageHashes.has(hash) &&
-    outcomeOf(keyOf(hash)) !== "rejected";
+  const isNew = (draft: Draft): boolean => {
+    const { id, source } = draft;
+    const hash = source.hash ?? id;
+    if (own.index.rowOf(keyOf(id)) !== undefined || ids.has(id) || outcomeOf(keyOf(hash)) === "rejected") return false;
+    return isPersonal(draft) || !(drafted.has(hash) || passageHashes.has(hash));
+  };
   for await (const drafts of inChunks((await OpenDrafts.of(input)).read(), ROWS_PER_WRITE)) {
     const fresh = drafts.filter(isNew);
     await target.drafts.setAll(

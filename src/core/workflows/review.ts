@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { keyOf } from "../dataset/columns";
-import type { Dataset, RowQuery } from "../dataset/dataset";
+import type { Dataset } from "../dataset/dataset";
 import { contentKey } from "../dataset/dataset-index";
 import { type Patch, patchBetween } from "../dataset/row-changes";
+import type { RowQuery, Undo } from "../dataset/task-store";
 import { GooseError } from "../errors";
 import { rowHash } from "../hash";
 import { firstError } from "../quality/check-task";
@@ -15,8 +16,7 @@ import { OpenDrafts } from "./open-drafts";
 
 // Each step writes the new home of a task before it clears the old one, so a crash in between loses nothing.
 
-/** Takes a decision back. It is for one use. */
-export type Undo = () => Promise<void>;
+export type { Undo };
 
 const CHANGED = "This task has changed in the dataset since it was opened";
 
@@ -64,7 +64,10 @@ const rowOf = ({ id, replaces }: Draft): RowQuery => ({
 
 async function saveOver(dataset: Dataset, draft: Draft, task: Task): Promise<Undo> {
   const twin = (await dataset.index()).lineOf(contentKey(task));
-  const undo = await dataset.changeRow(rowOf(draft), (row) => {
+  // After a crash between the two steps of accepting, the row is the edited one already.
+  const { id, matches } = rowOf(draft);
+  const query: RowQuery = { id, matches: (row) => matches(row) || rowHash(row) === rowHash(task) };
+  const undo = await dataset.changeRow(query, (row) => {
     if (twin && contentKey(row) !== contentKey(task))
       throw new GooseError(`That would repeat the task on line ${twin} of the dataset.`);
     // The row may have been measured or judged meanwhile. That stands, unless this edit voids it.

@@ -67,7 +67,7 @@ export async function select(dataset: Dataset, screening: Screening, options: Se
   if (lines.length === 0) throw nothingToTrainOn(dataset, leftOut);
   const audit = await screening.audit.result(signal);
 
-  const { splits, unit } = await assignSplits(dataset.workFolder, screening.footprints, validationShare);
+  const { splits, unit, warnings } = await assignSplits(dataset.workFolder, screening.footprints, validationShare);
   const linesOf = (split?: Split): number[] => lines.filter((_, position) => splits[position] === split);
   const bridges = new Set(linesOf(undefined));
   for (const line of bridges) {
@@ -84,6 +84,7 @@ export async function select(dataset: Dataset, screening: Screening, options: Se
     secrets: screening.secrets.filter(({ line }) => !bridges.has(line)),
     audit,
     warnings: [
+      ...warnings,
       ...splitWarnings(counts, validationShare),
       ...(objectedTo > 0
         ? [`The judge objects to ${plural(objectedTo, "task")} among these. Run the checks to see which.`]

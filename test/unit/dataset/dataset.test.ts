@@ -1,7 +1,9 @@
 import { chmodSync, mkdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
+import { inUseError } from "../../../src/core/dataset/file-errors";
+import { IndexedFile } from "../../../src/core/dataset/indexed-file";
 import { readRows } from "../../../src/core/dataset/rows";
 import { accept, reject } from "../../../src/core/workflows/review";
 import { numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
@@ -64,6 +66,7 @@ describe("adding", () => {
     await expect(new Dataset(join(folder, "book.md")).add(numberedTask(1))).rejects.toThrow(
       "something other than tasks",
     );
+    await expect(new Dataset(join(folder, "book.md")).addLines([line(1)])).rejects.toThrow("other than tasks");
   });
 });
 
@@ -150,5 +153,27 @@ describe("drafts", () => {
     expect(readFileSync(journal, "utf8").split("\n")).toHaveLength(4);
     expect(readFileSync(journal, "utf8")).toContain('\n{"torn\n');
     expect(await waiting()).toMatchObject([{ context: "Latest" }]);
+  });
+
+  test("a compaction that fails stops no write, and is tried again once the journal has doubled", async () => {
+    const rewrite = vi.spyOn(IndexedFile.prototype, "rewrite").mockRejectedValueOnce(inUseError(path));
+    onTestFinished(() => rewrite.mockRestore());
+    const outdated = Array(600).fill(["passage", { outcome: "failed" }]);
+    await dataset.outcomes.setAll(outdated);
+    await dataset.outcomes.set("other", { outcome: "skipped" });
+    await dataset.outcomes.setAll(outdated);
+    expect([rewrite.mock.calls.length, (await dataset.outcomes.index()).lineCount]).toEqual([1, 1201]);
+    await dataset.outcomes.set("passage", { outcome: "rejected" });
+    expect(await dataset.outcomes.index()).toMatchObject({ lineCount: 3, size: 2 });
+  });
+
+  test("a journal in another encoding is neither taken for empty nor misread", async () => {
+    const journal = join(dataset.workFolder, "drafts.jsonl");
+    await dataset.drafts.set("draft", opinionDraft({ context: "Café" }));
+    const text = readFileSync(journal, "utf8");
+    writeFileSync(journal, `\ufeff${text}`, "utf16le");
+    await expect(waiting()).rejects.toThrow("drafts.jsonl is saved as UTF-16");
+    writeFileSync(journal, text, "latin1");
+    expect(await dataset.drafts.index()).toMatchObject({ size: 0, brokenLines: [1] });
   });
 });

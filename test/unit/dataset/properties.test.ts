@@ -76,7 +76,9 @@ test("every task is read as it was written, on its own line, whatever lies aroun
   const property = fc.asyncProperty(files, async (file) => {
     const { path, lines, tasks } = write(file);
     const rows = await collect(readRows(path));
-    expect(rows.filter((row) => row.task)).toEqual(tasks.map((task) => ({ task, line: Number(task.id) })));
+    expect(rows.flatMap(({ task, line }) => (task ? { task, line } : []))).toEqual(
+      tasks.map((task) => ({ task, line: Number(task.id) })),
+    );
     expect(rows).toHaveLength(lines.filter((line) => line.toString().trim()).length);
     const dataset = new Dataset(path);
     const brokenLines = rows.filter((row) => row.problem).map((row) => row.line);

@@ -134,6 +134,37 @@ test("of two twins, only the one that was opened is removed, and Undo brings it 
   expect(rows()).toEqual(twins);
 });
 
+test("Undo does not double a task that has come back meanwhile", async () => {
+  const [first, second] = [numberedTask(1), numberedTask(2)];
+  for (const task of [first, second]) await dataset.add(task);
+  const undo = await removeSource(dataset, "opinion.txt");
+  await dataset.add({ ...numberedTask(3), id: first.id });
+  await undo();
+  await undo();
+  expect(rows().map(({ id, context }) => [id, context])).toEqual([
+    ["task-1", "Case 3"],
+    ["task-2", "Case 2"],
+  ]);
+});
+
+test("undoing Accept All spares a task that a person has edited since", async () => {
+  const drafts = ["Edited", "Unread"].map((context) => opinionDraft({ context }));
+  await dataset.drafts.setAll(drafts.map((draft) => [draft.id, draft]));
+  const { undo } = await acceptAll(dataset, new Set(drafts.map(({ id }) => id)));
+  await accept(dataset, applyEdit(reopen(rows()[0]), { kind: "setContext", text: "Mine" }, tally), "person");
+  await undo();
+  expect([rows(), await openDrafts(dataset)]).toMatchObject([[{ context: "Mine" }], [{ context: "Unread" }]]);
+});
+
+test("an edit that reached the dataset just before a crash can be accepted again", async () => {
+  await dataset.add(numberedTask(1));
+  const edited = applyEdit(reopen(rows()[0]), { kind: "setContext", text: "Mine" }, tally);
+  await accept(dataset, edited, "person");
+  await dataset.drafts.set(edited.id, edited);
+  await accept(dataset, edited, "person");
+  expect([rows(), await openDrafts(dataset)]).toMatchObject([[{ context: "Mine" }], []]);
+});
+
 test("saving keeps a measurement made since opening, and refuses a row whose options have changed", async () => {
   const task = numberedTask(1);
   await dataset.add(task);

@@ -12,13 +12,12 @@ import { datasetOf, exportedTo, mixedTasks, plainTask, sentence } from "../../su
 import { temporaryFolder } from "../../support/files";
 
 it("writes the bytes that JSON.stringify would, whatever the text", () => {
-  const unit = fc.constantFrom(...'abc !#[]"\\\n\t\0\x1f\x7f\x80¢Üé水\u2028🪿', "\ud83e");
+  const unit = fc.constantFrom(...'abc !#[]"\\\n\t\0\x1f\x7f\x80¢Üé水\u2028🪿');
   const text = fc.string({ unit, maxLength: 200, size: "max" });
   const json = new JsonBytes();
-  const wellFormed = (_: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
   fc.assert(
     fc.property(fc.record({ text, list: fc.array(fc.record({ text, number: fc.nat() })) }), (row) => {
-      expect(json.lineOf(row).toString()).toBe(`${JSON.stringify(row, wellFormed)}\n`);
+      expect(json.lineOf(row).toString()).toBe(`${JSON.stringify(row)}\n`);
     }),
     { numRuns: 300 },
   );

@@ -1,12 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import { SPLITS, type Split } from "../../../src/core/dataset/split-record";
-import { splitsPath } from "../../../src/core/dataset/splits";
 import type { Task } from "../../../src/core/task/row";
 import { type SelectionOptions, selectTrainingSet } from "../../../src/core/workflows/training-set";
 import { append, datasetOf, plainTask, range, sentence, sourcedTask } from "../../support/export-tasks";
+
+const splitsPath = ({ workFolder }: Dataset) => join(workFolder, "splits.jsonl");
 
 async function split(dataset: Dataset, options?: SelectionOptions) {
   const set = await selectTrainingSet(new Dataset(dataset.path), options);
@@ -154,5 +156,13 @@ it("records once when two runs meet, and nothing when nothing is new", async () 
   const dataset = datasetOf(range(0, 40).map((n) => plainTask(10 * n)));
   const [one, other] = await Promise.all([split(dataset), split(dataset, { validationShare: 0.5 })]);
   expect(one.sides).toEqual(other.sides);
-  expect(readFileSync(splitsPath(dataset.workFolder), "utf8").trim().split("\n")).toHaveLength(1);
+  expect(readFileSync(splitsPath(dataset), "utf8").trim().split("\n")).toHaveLength(1);
+});
+
+it("warns when the record of the split cannot be read", async () => {
+  const dataset = datasetOf(range(0, 40).map((n) => sourcedTask(n, `${n}.md`)));
+  const unreadable = expect.stringMatching(/^Line 1 of .*splits.jsonl cannot be read/);
+  expect((await split(dataset)).warnings).not.toContainEqual(unreadable);
+  writeFileSync(splitsPath(dataset), readFileSync(splitsPath(dataset)).subarray(0, 100));
+  expect((await split(dataset)).warnings).toContainEqual(unreadable);
 });

@@ -1,6 +1,7 @@
 import { type FileHandle, mkdir, mkdtemp, open, readdir, readFile, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, GooseError } from "../../errors";
+import { GooseError } from "../../errors";
+import { explainFileError } from "../file-errors";
 import { statIfExists } from "../locked-file";
 import { CARD_MARK } from "./card";
 
@@ -15,22 +16,10 @@ const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 /** The folder has files with an export's names, which no export wrote. */
 export class ForeignFilesError extends GooseError {}
 
-const NOT_A_FOLDER = "is a file, or lies inside one. Name a folder";
-const NOT_WRITABLE = "cannot be written to. Change its permissions, or choose another folder";
-const DISK_FULL = "is on a disk that is full. Free some space and try again";
-const CAUSES: Record<string, string> = {
-  EEXIST: NOT_A_FOLDER,
-  ENOTDIR: NOT_A_FOLDER,
-  EACCES: NOT_WRITABLE,
-  EPERM: NOT_WRITABLE,
-  EROFS: NOT_WRITABLE,
-  ENOSPC: DISK_FULL,
-  EDQUOT: DISK_FULL,
-};
-
 /** Fails now, before the dataset is read, if an export there would destroy something. */
 export async function assertReplaceable(folder: string, datasetPath: string, overwrite = false): Promise<void> {
-  if ((await statIfExists(folder))?.isDirectory() === false) throw new GooseError(`${folder} ${NOT_A_FOLDER}.`);
+  if ((await statIfExists(folder))?.isDirectory() === false)
+    throw new GooseError(`${folder} is a file. Name a folder.`);
   const dataset = await statIfExists(datasetPath);
   const present: string[] = [];
   for (const name of EXPORT_FILES) {
@@ -77,8 +66,7 @@ export async function replaceFiles<Result>(
     for (const name of EXPORT_FILES) await rename(join(aside, name), join(folder, name));
     return result;
   } catch (error) {
-    const cause = CAUSES[codeOf(error) ?? ""];
-    throw cause ? new GooseError(`${folder} ${cause}.`, { cause: error }) : error;
+    throw explainFileError(error, folder);
   } finally {
     await closeAll();
     if (staging) await rm(staging, { recursive: true, force: true });

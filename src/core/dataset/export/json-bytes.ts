@@ -10,7 +10,7 @@ const ESCAPES = Array.from({ length: 256 }, (_, byte) => {
 
 /**
  * Writes what `JSON.stringify` would, as UTF-8. That takes long strings a character at a time,
- * and would be the largest cost of an export. Half an emoji becomes U+FFFD, as in `toWellFormed`.
+ * and would be the largest cost of an export.
  */
 export class JsonBytes {
   private output = Buffer.alloc(0);
@@ -21,7 +21,7 @@ export class JsonBytes {
   /** JSON that is yet to be written. */
   private pending = "";
 
-  /** The next call writes over the result. The value has only plain objects, arrays, strings and numbers. */
+  /** The next call writes over the result. The value has only plain objects, arrays, numbers and well-formed strings. */
   lineOf(value: unknown): Buffer {
     this.used = 0;
     this.add(value);
@@ -31,11 +31,7 @@ export class JsonBytes {
   }
 
   private add(value: unknown): void {
-    if (typeof value === "string") {
-      return value.length >= LONG
-        ? this.addLongString(value)
-        : void (this.pending += JSON.stringify(value.toWellFormed()));
-    }
+    if (typeof value === "string" && value.length >= LONG) return this.addLongString(value);
     if (typeof value !== "object" || value === null) return void (this.pending += JSON.stringify(value));
     let separator = "";
     if (Array.isArray(value)) {

@@ -30,6 +30,7 @@ async function openViews(dataset: Dataset): Promise<void> {
   await collect(dataset.tasksFrom(source));
 }
 
+/** Takes the step once, and `count` times more. */
 async function timed(count: number, step: () => Promise<unknown>): Promise<WindowTimes> {
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
@@ -50,10 +51,8 @@ async function timed(count: number, step: () => Promise<unknown>): Promise<Windo
 function run(step: string, dataset: Dataset): Promise<WindowTimes> {
   if (step === "views") return timed(REPEATS, () => openViews(dataset));
   if (step === "remove") {
-    const ids = generatedSources()
-      .next()
-      .value.drafts.map(({ id }: { id: string }) => id);
-    return timed(1, async () => ok(await dataset.remove(ids.pop())));
+    const [{ id }] = generatedSources().next().value.drafts;
+    return timed(0, async () => ok(await dataset.remove(id)));
   }
   if (step === "review") return timed(REPEATS, () => collect(matchingDrafts(dataset, {}), 1));
   const [template] = generatedSources(2).next().value.drafts;
