@@ -14,6 +14,7 @@ const REPEATS = 9;
 
 export interface WindowTimes {
   coldMs: number;
+  coldCpuMs: number;
   /** The median of the later times. */
   warmMs: number;
   /** The same in CPU time, which a busy machine skews less. */
@@ -45,7 +46,13 @@ async function timed(count: number, step: () => Promise<unknown>): Promise<Windo
     await sleep(2);
   }
   const later = (all: number[]): number => all.slice(1).sort((a, b) => a - b)[count >> 1];
-  return { coldMs: times[0], warmMs: later(times), warmCpuMs: later(cpuTimes), longestStallMs: delays.max / 1e6 };
+  return {
+    coldMs: times[0],
+    coldCpuMs: cpuTimes[0],
+    warmMs: later(times),
+    warmCpuMs: later(cpuTimes),
+    longestStallMs: delays.max / 1e6,
+  };
 }
 
 function run(step: string, dataset: Dataset): Promise<WindowTimes> {

@@ -69,6 +69,7 @@ export default async function* ({ quick, scratch }: BenchOptions): AsyncGenerato
   yield ratio("Accepting a task", accepts, ({ warmMs }) => warmMs, 2);
   yield ratio("  its CPU time", accepts, ({ warmCpuMs }) => warmCpuMs);
   yield ratio("Accepting the first in a new process, loading the index", accepts, ({ coldMs }) => coldMs, 2);
+  yield ratio("  its CPU time", accepts, ({ coldCpuMs }) => coldCpuMs);
   const worst = (field: keyof Cost): number => Math.max(...accepts[1]!.map((cost) => Number(cost[field])));
   yield { what: "  longest stall of the event loop", value: worst("longestStallMs"), unit: "ms" };
   yield { what: "  peak memory", value: worst("peakMegabytes"), unit: "MB", atMost: MOST_MEGABYTES };

@@ -37,6 +37,13 @@ it.each(EXPORT_FORMATS)("gives %s the rows that a job gets, also those larger th
   }
 });
 
+it.each(EXPORT_FORMATS)("replaces half an emoji wherever %s has one", (format) => {
+  const half = "\ud83e";
+  const task = { id: half, question: half, options: [half], answer: "A", source: { licence: half, credit: half } };
+  const line = JSON.stringify(exportRow(format, task, { split: "train", index: 0 }));
+  expect([line.includes("\ufffd"), line.includes("\\ud83e")]).toEqual([true, false]);
+});
+
 it("clears what a killed export left, but not what a running one has, and leaves no folder when it fails", async () => {
   const folder = temporaryFolder();
   for (const name of ["killed", "running"]) mkdirSync(join(folder, `.golden-goose-export-${name}`));
