@@ -173,7 +173,7 @@ it("explains wrong arguments", async () => {
   const dataset = datasetOf([plainTask(0)]);
   const failure = (text: string) => ({ code: 1, err: expect.stringContaining(text) });
   expect(await exported(dataset, "csv")).toMatchObject(failure("goose-reason, trl, verl, nemo-gym"));
-  expect(await exported(dataset, "trl", "--validation-share", "ten")).toMatchObject(failure("from 0 to 0.5"));
+  expect(await exported(dataset, "trl", "--validation-share", "0.9")).toMatchObject(failure("from 0 to 0.5"));
   expect(await cli(["export", dataset.path, "--format", "trl", "--out", dataset.path])).toMatchObject(
     failure("Name a folder"),
   );
