@@ -29,7 +29,7 @@ export class Journal<Value, Facet extends string = never> {
   private retryCompactionAt = 0;
 
   constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly schema: z.ZodType<Value>,
     facets = {} as Facets<Value, Facet>,
   ) {

@@ -30,9 +30,10 @@ export interface AuditResult {
   basis: string;
 }
 
-/** Whether a policy could earn the reward on this set without understanding anything. */
+/** Findings on a set as a whole: above all, whether a policy could earn the reward without understanding anything. */
 export class SetAudit {
   private count = 0;
+  private readonly noted: Finding[] = [];
   private readonly sample: Pick<Task, "question" | "options" | "answer">[] = [];
   /** A fixed seed, so that a file always gets the same verdict. */
   private readonly random = new Random(1);
@@ -48,6 +49,11 @@ export class SetAudit {
     if (place >= this.sampleSize) return;
     this.sample[place] = { question, options, answer };
     if (place < this.tally.count) this.tally = new BlindTally();
+  }
+
+  /** Adds a finding that the tasks themselves do not show. */
+  note(finding: Finding): void {
+    this.noted.push(finding);
   }
 
   async result(signal?: AbortSignal): Promise<AuditResult> {
@@ -72,7 +78,7 @@ export class SetAudit {
           `(${percent(low)} to ${percent(high)}), where guessing earns ${percent(chance)}. ` +
           "A model can learn that trick in place of the subject. The balanced recipe avoids it.",
       }));
-    return { chance, scores, findings, scored, isSample, basis };
+    return { chance, scores, findings: [...findings, ...this.noted], scored, isSample, basis };
   }
 }
 

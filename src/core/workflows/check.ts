@@ -7,10 +7,12 @@ import { DUPLICATE_TASK, NEAR_DUPLICATE, REPEATED_ID, Repeats } from "../quality
 import type { SetAudit } from "../quality/set-audit";
 import type { Finding } from "../task/finding";
 import type { Task } from "../task/row";
+import { plural } from "../task/text";
 import { FolderReplacements } from "./folder-replacements";
 import { SOURCE_CHANGED, Sources } from "./sources";
 
 export const NOT_A_TASK = "not-a-task";
+export const BROKEN_JOURNAL = "broken-journal";
 const LISTED_NAME = "listed-name";
 
 /** Of every rule that can have a finding on a task. */
@@ -56,6 +58,17 @@ export async function* checkRows(
     yield { line, task, findings: [...checkTask(task), ...inContext.filter((finding) => !isDismissed(task, finding))] };
     await pause();
   }
+  // Rollouts and judgements are left out, since a model can be asked for those again.
+  for (const journal of [dataset.drafts, dataset.outcomes, dataset.receipts]) {
+    const { brokenLines } = await journal.index();
+    if (brokenLines.length > 0) audit.note(brokenJournal(journal.path, brokenLines));
+  }
+}
+
+function brokenJournal(path: string, lines: readonly number[]): Finding {
+  const which = lines.length > 1 ? `${plural(lines.length, "line")}, from line ${lines[0]},` : `Line ${lines[0]}`;
+  const message = `${which} of ${path} cannot be read. Whatever was recorded there is not in use: mend it, or delete it.`;
+  return { rule: BROKEN_JOURNAL, severity: "warning", message };
 }
 
 function listedName(task: Task, replacements: Replacements): Finding | undefined {

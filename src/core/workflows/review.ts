@@ -44,11 +44,10 @@ export async function accept(dataset: Dataset, draft: Draft, by: "person" | "rul
   const row = acceptedRow(dataset, draft, by);
   const error = firstError(row);
   if (error) throw new GooseError(`This task cannot be accepted yet. ${error.message}`);
-  // A rule may have accepted this draft while a person had it open. The person's version wins.
-  const hasRow = draft.replaces ?? (by === "person" && (await dataset.index()).ids.has(draft.id));
-  const undoRow = hasRow
-    ? await saveOver(dataset, draft, row)
-    : await dataset.add(row).then(() => () => dataset.remove(draft.id));
+  // A rule may have accepted this draft while a person had it open, up to the last moment. The person's version wins.
+  const mayAdd = async (): Promise<boolean> => by === "rule" || !(await dataset.index()).ids.has(draft.id);
+  const isAdded = !draft.replaces && (await dataset.add(row, mayAdd));
+  const undoRow = isAdded ? () => dataset.remove(draft.id) : await saveOver(dataset, draft, row);
   const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   await dataset.drafts.delete(draft.id);
   return async () => {

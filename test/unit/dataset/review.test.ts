@@ -115,8 +115,8 @@ test("replacing in a draft keeps the span and pivots on their words", () => {
 
 test("a person's edit or rejection outranks a rule that accepted the draft meanwhile", async () => {
   const draft = opinionDraft();
-  await accept(dataset, draft, "rule");
-  await accept(dataset, applyEdit(draft, { kind: "setPhrase", pivot: 0, phrase: 0, text: "mended" }, tally), "person");
+  const edited = applyEdit(draft, { kind: "setPhrase", pivot: 0, phrase: 0, text: "mended" }, tally);
+  await Promise.all([accept(dataset, draft, "rule"), accept(dataset, edited, "person")]);
   expect(rows().map((row) => [row.pivots![0].wrong[0], row.accepted!.by])).toEqual([["mended", "person"]]);
   await reject(dataset, draft);
   expect(rows()).toEqual([]);

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
@@ -42,6 +42,20 @@ test("every field of every task is understood, and none has an error or has lost
   expect(findings.filter(({ line, rule, severity }) => line && (severity === "error" || /source/.test(rule)))).toEqual(
     [],
   );
+});
+
+test("every line of the journals is understood, and check names one that has been broken by hand", async () => {
+  const messages = async () =>
+    JSON.parse((await cli(["check", dataset.path, "--json"])).out).findings.flatMap(
+      ({ rule, message }: Record<string, string>) => (rule === "broken-journal" ? message : []),
+    );
+  expect(await messages()).toEqual([]);
+  for (const { path } of [dataset.drafts, dataset.receipts])
+    writeFileSync(path, readFileSync(path, "utf8").replace(/}\n$/, ",}\n"));
+  expect(await messages()).toEqual([
+    expect.stringMatching(/^Line 8 of .*drafts.jsonl cannot be read/),
+    expect.stringMatching(/^Line 3 of .*receipts.jsonl cannot be read/),
+  ]);
 });
 
 test("the drafts can be accepted, and so can an edit that was never saved", async () => {

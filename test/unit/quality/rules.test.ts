@@ -12,7 +12,7 @@ import { rightOption } from "../../../src/core/task/question";
 import type { Task } from "../../../src/core/task/row";
 import { studentPrompt } from "../../../src/core/task/student-prompt";
 import { collect } from "../../../src/core/workflows/catalogue";
-import { checkRows, NOT_A_TASK, RULE_NAMES } from "../../../src/core/workflows/check";
+import { BROKEN_JOURNAL, checkRows, NOT_A_TASK, RULE_NAMES } from "../../../src/core/workflows/check";
 import { measured, opinionDraft } from "../../support/drafts";
 import { temporaryFolder } from "../../support/files";
 import { sampleText } from "../../support/samples";
@@ -182,7 +182,9 @@ test.each(FILE_CASES)("%s, file case %#", async (rule, fires, nearMiss) => {
 test("every rule has its cases, and a line in the manual", () => {
   expect(new Set([...CASES, ...FILE_CASES].map(([rule]) => rule))).toEqual(new Set([...RULE_NAMES, NOT_A_TASK]));
   const manual = readFileSync("docs/checks.md", "utf8");
-  expect([...RULE_NAMES, NOT_A_TASK, BLIND_RULE].filter((rule) => !manual.includes(`| \`${rule}\``))).toEqual([]);
+  expect(
+    [...RULE_NAMES, NOT_A_TASK, BLIND_RULE, BROKEN_JOURNAL].filter((rule) => !manual.includes(`| \`${rule}\``)),
+  ).toEqual([]);
 });
 
 test("a warning can be dismissed, and an error cannot", async () => {

@@ -3,7 +3,7 @@ import type { Task } from "../../task/row";
 import { listOptions } from "../../task/student-prompt";
 import { percent, plural } from "../../task/text";
 import { type Verdict, VERDICTS } from "../difficulty";
-import type { AuditResult } from "../set-audit";
+import { type AuditResult, BLIND_RULE } from "../set-audit";
 import { type Bar, chart, type LinkTo } from "./charts";
 import { Html, markup } from "./html";
 import { REPORT_STYLE } from "./style";
@@ -71,7 +71,7 @@ function blindRules(audit: AuditResult, solvedBlindly: Grouping, link: LinkTo): 
     interval: score,
     chance: audit.chance,
   }));
-  const [finding] = audit.findings;
+  const finding = audit.findings.find(({ rule }) => rule === BLIND_RULE);
   return markup`<p class="verdict ${finding ? "bad" : "good"}">${finding?.message ?? "No blind rule beats chance by more than luck explains."}</p>
 <p class="note">A blind rule picks an option by its form alone. The dashed line is chance, ${percent(audit.chance)}; the solid line is the 95% interval.${audit.isSample && ` The scores are from ${audit.basis}.`}</p>
 ${chart(bars, link, 6)}`;
