@@ -1,8 +1,7 @@
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { modulesOnFirstUse } from "./build/modules-on-first-use";
-import { packagesApart } from "./build/packages-apart";
+import { buildInParts } from "./build/in-parts";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -19,6 +18,12 @@ const woff2Only: Plugin = {
   setup: (plugin) => plugin.onResolve({ filter: /\.(woff|ttf)$/ }, () => ({ external: true })),
 };
 
+const highlighterApart: Plugin = {
+  name: "highlighter-apart",
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^\.\/highlighter$/ }, () => ({ path: "./highlighter.js", external: true })),
+};
+
 const readerInThread: Plugin = {
   name: "reader-in-thread",
   setup: (plugin) =>
@@ -30,13 +35,10 @@ const readerInThread: Plugin = {
 async function main(): Promise<void> {
   await rm("dist", { recursive: true, force: true });
   await Promise.all([
-    build({
-      ...node,
-      entryPoints: ["src/extension.ts"],
-      outfile: "dist/extension.js",
-      external: ["vscode"],
-      plugins: [readerInThread, modulesOnFirstUse, packagesApart(node, ["zod"])],
-    }),
+    buildInParts(
+      { entry: resolve("src/extension.ts"), outfile: "dist/extension.js", trimmed: ["zod"] },
+      { ...node, external: ["vscode"], plugins: [readerInThread] },
+    ),
     build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
     build({
       ...node,
@@ -59,13 +61,22 @@ async function main(): Promise<void> {
     build({
       ...shared,
       keepNames: false,
-      entryPoints: { task: "webview/main.tsx", run: "webview/run/main.tsx" },
+      entryPoints: {
+        task: "webview/main.tsx",
+        run: "webview/run/main.tsx",
+        highlighter: "webview/rich-text/highlighter.ts",
+      },
+      format: "esm",
       outdir: "dist/webview",
       target: "chrome128",
       loader: { ".woff2": "file" },
-      plugins: [woff2Only],
+      plugins: [woff2Only, highlighterApart],
     }),
   ]);
 }
 
-main().catch(() => (process.exitCode = 1));
+main().catch((error: Error) => {
+  // esbuild has printed its own errors.
+  if (!("errors" in error)) console.error(error.message);
+  process.exitCode = 1;
+});

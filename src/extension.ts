@@ -1,15 +1,22 @@
 import * as vscode from "vscode";
+import { setUpBuiltIn } from "./editor/built-in/choose";
 import { BatchCommand } from "./editor/commands/batch";
+import { setApiKey, setTrainerToken } from "./editor/commands/credentials";
+import { checkConnections } from "./editor/commands/doctor";
 import { exportDataset } from "./editor/commands/export";
+import { openSample, openWalkthrough } from "./editor/commands/get-started";
 import { openDraft } from "./editor/commands/open-draft";
+import { previewTask } from "./editor/commands/preview-task";
 import { proposeFromSelection, writeByHand } from "./editor/commands/propose";
-import { judgeCommand, measureCommand, previewTask, reportCommand } from "./editor/commands/quality";
+import { judgeCommand, measureCommand } from "./editor/commands/quality";
+import { reportCommand } from "./editor/commands/report";
 import { ReviewCommands } from "./editor/commands/review";
 import { sendDataset, writeJob } from "./editor/commands/send";
-import { setApiKey, setTrainerToken } from "./editor/commands/set-up";
+import { setUpServer } from "./editor/commands/set-up-server";
 import { editReplacements, setLicence } from "./editor/commands/workspace-rules";
 import { showError } from "./editor/errors";
 import { registerPackagedDocuments } from "./editor/packaged-documents";
+import { TaskPanel } from "./editor/panel/task-panel";
 import { TasksView } from "./editor/review/tasks-view";
 import { Runs } from "./editor/runs/runs";
 import { Services } from "./editor/services";
@@ -17,7 +24,7 @@ import { StatusItem } from "./editor/status-item";
 import { registerTaskFileActions } from "./editor/task-files/actions";
 import { TaskDiagnostics } from "./editor/task-files/diagnostics";
 import { TaskMarks } from "./editor/task-marks";
-import { TaskPanel } from "./editor/panel/task-panel";
+import { warmUpSoon } from "./editor/warm-up";
 import type { PanelState } from "./protocol";
 
 /** For other extensions, and for tests that run inside the editor. */
@@ -30,8 +37,9 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
   const panel = new TaskPanel(services);
   const runs = new Runs(services);
   const view = new TasksView(services);
-  const review = new ReviewCommands(services, panel, view);
-  const batch = new BatchCommand(services, view);
+  // Made on first use, so that activation reads no command's code.
+  const review = (): ReviewCommands => new ReviewCommands(services, panel, view);
+  let batch: BatchCommand | undefined;
   const commands: Record<string, (...args: unknown[]) => Promise<unknown>> = {
     propose: () => proposeFromSelection(services, panel),
     writeByHand: () => writeByHand(services, panel),
@@ -47,15 +55,15 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     showRun: (target) => runs.show(target),
     stopRun: (target) => runs.stop(target),
     refreshRuns: () => runs.monitor.refresh(),
-    batch: (clicked, selected) => batch.start(clicked, selected),
-    cancelBatch: () => Promise.resolve(batch.cancel()),
-    review: (target) => review.review(target),
-    openEntry: (target) => review.open(target),
-    search: () => review.search(),
-    filter: () => review.filter(),
+    batch: (clicked, selected) => (batch ??= new BatchCommand(services, view)).start(clicked, selected),
+    cancelBatch: () => Promise.resolve(batch?.cancel()),
+    review: (target) => review().review(target),
+    openEntry: (target) => review().open(target),
+    search: () => review().search(),
+    filter: () => review().filter(),
     clearFilter: () => Promise.resolve(view.setFilter({})),
-    acceptAll: (target) => review.acceptShown(target),
-    remove: (target) => review.remove(target),
+    acceptAll: (target) => review().acceptShown(target),
+    remove: (target) => review().remove(target),
     setLicence: (target) => setLicence(services, target),
     editReplacements: () => editReplacements(services),
     previewTask: (path, line) => previewTask(services, panel, path, line),
@@ -65,11 +73,11 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     saveReport: (target) => reportCommand(services, target, "file"),
     export: (target) => exportDataset(services, target),
     chooseDataset: () => services.datasets.chooseFile(),
-    setUpServer: async (from) => (await import("./editor/commands/set-up-server")).setUpServer(services, from),
-    setUpBuiltIn: async () => (await import("./editor/built-in/choose")).setUpBuiltIn(services),
-    getStarted: async () => (await import("./editor/commands/get-started")).openWalkthrough(services),
-    openSample: async () => (await import("./editor/commands/get-started")).openSample(services),
-    doctor: async () => (await import("./editor/commands/doctor")).checkConnections(services),
+    setUpServer: (from) => setUpServer(services, from),
+    setUpBuiltIn: () => setUpBuiltIn(services),
+    getStarted: () => openWalkthrough(services),
+    openSample: () => openSample(services),
+    doctor: () => checkConnections(services),
     showFault: () => Promise.resolve(services.health.fault && showError(services.health.fault, services.log)),
     setApiKey: (url) => setApiKey(services, url),
     setTrainerToken: () => setTrainerToken(services),
@@ -84,6 +92,7 @@ export function activate(context: vscode.ExtensionContext): GoldenGooseApi {
     new TaskDiagnostics(services),
     new StatusItem(services),
     new TaskMarks(services),
+    warmUpSoon(services),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`goldenGoose.${name}`, (...args: unknown[]) =>
         command(...args).catch((error: unknown) => showError(error, services.log)),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { draftSchema } from "./core/task/draft";
 import { editSchema } from "./core/task/edits";
-import { findingSchema } from "./core/task/finding";
+import { findingSchema, isError } from "./core/task/finding";
 
 const noticeSchema = z.object({
   severity: z.enum(["error", "info"]),
@@ -18,7 +18,7 @@ export const bookmarkSchema = z.object({
 });
 export type Bookmark = z.infer<typeof bookmarkSchema>;
 
-export const panelStateSchema = z.object({
+const panelStateSchema = z.object({
   bookmark: bookmarkSchema,
   draft: draftSchema,
   status: z.enum(["open", "accepted", "discarded"]),
@@ -41,12 +41,15 @@ export const panelStateSchema = z.object({
 });
 export type PanelState = z.infer<typeof panelStateSchema>;
 
+export const canAccept = ({ draft, status, busy, findings }: PanelState): boolean =>
+  status === "open" && !busy && draft.span !== undefined && !findings.some(isError);
+
 const index = z.number().int().nonnegative();
 
-export const selectionUseSchema = z.enum(["span", "pivot", "context"]);
+const selectionUseSchema = z.enum(["span", "pivot", "context"]);
 export type SelectionUse = z.infer<typeof selectionUseSchema>;
 
-export const actionSchema = z.discriminatedUnion("type", [
+const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("edit"), edit: editSchema }),
   z.object({ type: z.literal("useSelection"), as: selectionUseSchema }),
   z.object({ type: z.literal("propose"), keepSpan: z.boolean() }),
@@ -56,12 +59,18 @@ export const actionSchema = z.discriminatedUnion("type", [
 ]);
 export type Action = z.infer<typeof actionSchema>;
 
-/** An action names its draft, since the panel may have moved on to another by the time it arrives. */
+/**
+ * An action names its draft, since the panel may have moved on to another by the time it arrives. `isAhead` says that
+ * the page has gone on to the upcoming draft, and heeds nothing more until "caughtUp".
+ */
 export const fromPanelSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
-  z.object({ type: z.literal("action"), draftId: z.string(), action: actionSchema }),
+  z.object({ type: z.literal("action"), draftId: z.string(), action: actionSchema, isAhead: z.boolean() }),
 ]);
 export type FromPanel = z.infer<typeof fromPanelSchema>;
 
-export const toPanelSchema = z.object({ type: z.literal("state"), state: panelStateSchema });
+export const toPanelSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.enum(["state", "caughtUp"]), state: panelStateSchema }),
+  z.object({ type: z.literal("upcoming"), after: z.string(), state: panelStateSchema.optional() }),
+]);
 export type ToPanel = z.infer<typeof toPanelSchema>;

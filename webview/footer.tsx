@@ -2,14 +2,11 @@ import type { VNode } from "preact";
 import { isError } from "../src/core/task/finding";
 import { placeOf } from "../src/core/task/place";
 import { plural } from "../src/core/task/text";
-import type { PanelState } from "../src/protocol";
+import { canAccept, type PanelState } from "../src/protocol";
 import type { Act } from "./host";
 import { Button, ProgressRing } from "./toolkit";
 
 export type View = "edit" | "try" | "prompt";
-
-export const canAccept = ({ draft, status, busy, findings }: PanelState): boolean =>
-  status === "open" && !busy && draft.span !== undefined && !findings.some(isError);
 
 interface Props {
   state: PanelState;

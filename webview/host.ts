@@ -1,4 +1,5 @@
 import { type Action, type Bookmark, type FromPanel, type PanelState, toPanelSchema } from "../src/protocol";
+import { Display } from "./display";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void; setState(state: Bookmark): void };
 
@@ -6,16 +7,17 @@ const editor = acquireVsCodeApi();
 
 export type Act = (action: Action) => void;
 
-export function actOn(draftId: string): Act {
-  return (action) => editor.postMessage({ type: "action", draftId, action });
-}
-
-export function listen(onState: (state: PanelState) => void): void {
+export function listen(onState: (state: PanelState, act: Act) => void): void {
+  const display: Display = new Display(
+    (message) => editor.postMessage(message),
+    (state) => {
+      onState(state, (action) => display.act(state.draft.id, action));
+      editor.setState(state.bookmark);
+    },
+  );
   window.addEventListener("message", ({ data }) => {
     const message = toPanelSchema.safeParse(data).data;
-    if (!message) return;
-    onState(message.state);
-    editor.setState(message.state.bookmark);
+    if (message) display.receive(message);
   });
   editor.postMessage({ type: "ready" });
 }

@@ -3,7 +3,7 @@ import "katex/dist/katex.css";
 import "./panel.css";
 import "./rich-text/rich-text.css";
 import { render } from "preact";
-import { actOn, listen } from "./host";
+import { listen } from "./host";
 import { keepFocus } from "./keep-focus";
 import { Panel } from "./panel";
 import { keepScrollersReachable } from "./rich-text/scrollers";
@@ -12,4 +12,4 @@ const root = document.body.appendChild(document.createElement("div"));
 keepFocus(root);
 keepScrollersReachable(root);
 
-listen((state) => render(<Panel state={state} act={actOn(state.draft.id)} />, root));
+listen((state, act) => render(<Panel state={state} act={act} />, root));

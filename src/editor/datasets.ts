@@ -118,6 +118,10 @@ export class Datasets implements vscode.Disposable {
   }
 }
 
+/** The workspace folder that holds a dataset, or else the folder that it is in. */
+export const homeFolderOf = ({ path }: Dataset): string =>
+  vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))?.uri.fsPath ?? dirname(path);
+
 /** Writing under an editor with unsaved edits would lose one side's changes at its next save. */
 export function assertSaved(dataset: Dataset, then: Remedy): void {
   const path = vscode.Uri.file(dataset.path).fsPath;

@@ -33,22 +33,24 @@ export const openSetting = (name: string): Remedy => ({
 });
 
 export const SET_UP_SERVER = runCommand("Set Up Server", "goldenGoose.setUpServer");
-
+export const CHOOSE_BUILT_IN = runCommand("Choose Another Model", "goldenGoose.setUpBuiltIn");
 export const CHECK_CONNECTIONS = runCommand("Check Connections", "goldenGoose.doctor");
 const openEditorSetting = (label: string, name: string): Remedy =>
   runCommand(label, "workbench.action.openSettings", name);
 
-const culprits = new WeakMap<ModelError, ModelAddress>();
+type Culprit = ModelAddress | "built-in";
+const culprits = new WeakMap<ModelError, Culprit>();
 
-/** Records which server an error came from, so that its buttons lead to that server's settings. */
-export function blame(error: unknown, address: ModelAddress): void {
-  if (error instanceof ModelError) culprits.set(error, address);
+/** Records which model an error came from, so that its buttons lead to that model's settings. */
+export function blame(error: unknown, culprit: Culprit): void {
+  if (error instanceof ModelError) culprits.set(error, culprit);
 }
 
 export function remediesFor(error: GooseError): Remedy[] {
   if (error instanceof FixableError) return error.remedies;
   const culprit = error instanceof ModelError && culprits.get(error);
   if (!culprit) return [];
+  if (culprit === "built-in") return [CHOOSE_BUILT_IN, SET_UP_SERVER];
   const change = (name: string, label: string, step: string): Remedy =>
     culprit.urlSetting === "server.url" && name.startsWith("server.")
       ? runCommand(label, "goldenGoose.setUpServer", step)

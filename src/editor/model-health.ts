@@ -27,10 +27,12 @@ export class ModelHealth implements vscode.Disposable {
     this.changes.fire();
   }
 
-  /** The same model, with every outcome reported. */
-  watch(model: ChatModel): ChatModel {
+  /** The same model, with every outcome reported. `onFault` hears of a fault first. */
+  watch(model: ChatModel, onFault?: (error: ModelError) => void): ChatModel {
     const failed = (error: unknown): never => {
-      if (error instanceof ModelError) this.report(error);
+      if (!(error instanceof ModelError)) throw error;
+      onFault?.(error);
+      this.report(error);
       throw error;
     };
     return {

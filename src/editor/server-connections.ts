@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import { messageOf } from "../core/errors";
 import { originOf } from "../core/models/address";
 import { type ChatModel, ModelError } from "../core/models/chat";
+import { connectServers } from "../core/models/scheduler";
 import type { ServerSettings } from "../core/models/server";
 import { assertAllowed, Consent } from "./destinations";
 import { blame } from "./errors";
@@ -65,9 +66,8 @@ export class ServerConnections {
   }
 
   private async scheduler(addresses: ModelAddress[]): Promise<ChatModel> {
-    const { connectServers } = await import("../core/models/scheduler");
     const servers: ServerSettings[] = await Promise.all(
-      addresses.map(async ({ url, model }) => ({ url, model, apiKey: await this.services.secret("server", url) })),
+      addresses.map(async ({ url, model }) => ({ url, model, apiKey: await this.services.secrets.get("server", url) })),
     );
     const concurrency = setting("concurrency") || undefined;
     const identity = JSON.stringify([servers, concurrency]);

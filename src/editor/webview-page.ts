@@ -21,6 +21,6 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, bund
     <title>${title}</title>
     <link rel="stylesheet" href="${asset("css")}">
   </head>
-  <body><script nonce="${nonce}" src="${asset("js")}"></script></body>
+  <body><script type="module" nonce="${nonce}" src="${asset("js")}"></script></body>
 </html>`;
 }

@@ -1,25 +1,26 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { build, type BuildOptions } from "esbuild";
 import { expect, test } from "vitest";
-import { modulesOnFirstUse } from "../../scripts/build/modules-on-first-use";
-import { packagesApart } from "../../scripts/build/packages-apart";
+import { buildInParts } from "../../scripts/build/in-parts";
 import { temporaryFolder } from "../support/files";
 
 /** Bundles main.ts as the extension is bundled, and runs it. */
-async function bundled(files: Record<string, string>) {
-  const folder = temporaryFolder();
+async function bundled(files: Record<string, string>, trimmed: string[] = []) {
+  const folder = realpathSync(temporaryFolder());
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
   }
-  const options: BuildOptions = { bundle: true, minify: true, platform: "node" };
   const outfile = join(folder, "dist", "main.js");
-  const plugins = [modulesOnFirstUse, packagesApart(options, [])];
-  await build({ ...options, entryPoints: [join(folder, "main.ts")], outfile, plugins });
+  await buildInParts(
+    { entry: join(folder, "main.ts"), outfile, trimmed },
+    { bundle: true, minify: true, platform: "node", mainFields: ["module", "main"] },
+  );
   const printed = execFileSync(process.execPath, [outfile], { encoding: "utf8" }).trim().split("\n");
-  return { printed, code: readFileSync(outfile, "utf8") };
+  const parts = join(folder, "dist", "parts");
+  const partsCode = readdirSync(parts).map((file) => readFileSync(join(parts, file), "utf8"));
+  return { printed, code: readFileSync(outfile, "utf8"), partsCode: partsCode.join() };
 }
 
 test("a module runs once, when it is first used, and its classes are the same everywhere", async () => {
@@ -58,4 +59,31 @@ test("packages stay out of the bundle, and the parts of one share their code", a
   });
   expect(printed).toEqual(["true,bulky,1", "belated"]);
   expect(code).not.toMatch(/bulky|belated/);
+});
+
+test("a folder's file is read at its first use, and folders may use each other", async () => {
+  const { printed } = await bundled({
+    "main.ts": `import { near } from "./near/one"; import { far } from "./far/one";
+      const read = () => console.log(Object.keys(require.cache).filter((path) => path.includes("parts")).length);
+      read(); near.push("main"); read(); console.log(far().join()); read();
+      void import("./near/two").then(({ again }) => console.log(again() === near));`,
+    "near/one.ts": `export const near: string[] = [];`,
+    "near/two.ts": `import { far } from "../far/one"; export const again = () => far();`,
+    "far/one.ts": `import { near } from "../near/one"; export const far = () => near;`,
+  });
+  expect(printed).toEqual(["0", "1", "main", "2", "true"]);
+});
+
+test("a trimmed package keeps only the members in use, and must be imported whole", async () => {
+  const big = { "node_modules/big/index.js": `export const small = () => "wanted", huge = () => "surplus";` };
+  const sources = {
+    ...big,
+    "node_modules/big/package.json": `{ "main": "old.cjs", "module": "index.js" }`,
+    "node_modules/big/old.cjs": `exports.small = exports.huge = 1;`,
+  };
+  const main = `import * as b from "big"; const word: b.Word = b\n  .small(); console.log(word);`;
+  const { printed, partsCode } = await bundled({ ...sources, "main.ts": main }, ["big"]);
+  expect([printed, partsCode.includes("surplus")]).toEqual([["wanted"], false]);
+  const named = `import { small } from "big"; small();`;
+  await expect(bundled({ ...sources, "main.ts": named }, ["big"])).rejects.toThrow('with "import * as"');
 });

@@ -1,17 +1,18 @@
-import type { RootContent } from "hast";
-import { common, createLowlight } from "lowlight";
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { cut, type Range } from "../../src/core/task/range";
+import type * as Highlighter from "./highlighter";
 import { type Mark, splitByMarks } from "./marks";
 
-const highlighter = createLowlight();
-let hasGrammars = false;
+let highlighter: typeof Highlighter | undefined;
 
-/** Setting up the grammars takes a while, and most tasks have no code. */
-function highlight(code: string, language: string): RootContent[] {
-  if (!hasGrammars) highlighter.register(common);
-  hasGrammars = true;
-  return highlighter.registered(language) ? highlighter.highlight(language, code).children : [];
+/** Code is drawn without colours until the grammars have arrived. */
+function useTokens(code: string, language?: string): Highlighter.Token[] {
+  const [loaded, setLoaded] = useState(highlighter);
+  useLayoutEffect(() => {
+    if (language && !loaded) void import("./highlighter").then((module) => setLoaded((highlighter = module)));
+  }, [language]);
+  return language && loaded ? loaded.tokenise(code, language) : [];
 }
 
 interface CodeProps {
@@ -24,10 +25,9 @@ interface CodeProps {
 }
 
 export function Code({ text, range, marks, language, block }: CodeProps): VNode {
-  const code = cut(text, range);
-  const tree = language ? highlight(code, language) : [];
+  const tokens = useTokens(cut(text, range), language);
   let position = range.start;
-  const colours = tokensOf(tree).map(({ length, kind }) => ({ start: position, end: (position += length), kind }));
+  const colours = tokens.map(({ length, kind }) => ({ start: position, end: (position += length), kind }));
   const coloured = (part: Range): ComponentChildren =>
     splitByMarks(part, colours).map((token) => <span class={token.kind}>{cut(text, token)}</span>);
   return (
@@ -37,13 +37,4 @@ export function Code({ text, range, marks, language, block }: CodeProps): VNode 
       )}
     </code>
   );
-}
-
-function tokensOf(nodes: readonly RootContent[], kind = ""): { length: number; kind: string }[] {
-  return nodes.flatMap((node) => {
-    if (node.type === "text") return [{ length: node.value.length, kind }];
-    if (node.type !== "element") return [];
-    const names = node.properties.className;
-    return tokensOf(node.children, Array.isArray(names) ? String(names[0]) : kind);
-  });
 }

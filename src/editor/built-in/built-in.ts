@@ -5,20 +5,20 @@ import { obtainFirst } from "../../core/models/built-in/obtain";
 import { type ModelFile, ModelStore } from "../../core/models/built-in/store";
 import type { ChatModel } from "../../core/models/chat";
 import { remoteMachine } from "../destinations";
-import { FixableError, runCommand, SET_UP_SERVER } from "../errors";
+import { blame, CHOOSE_BUILT_IN, FixableError, SET_UP_SERVER } from "../errors";
+import type { ModelHealth } from "../model-health";
 import { withCancellableProgress } from "../progress";
 import { setting } from "../settings";
 
-const CHOOSE = runCommand("Choose Another Model", "goldenGoose.setUpBuiltIn");
-
 /** The model that runs inside the editor's own machine, and the questions before its download. */
 export class BuiltIn implements vscode.Disposable {
-  private loaded?: { path: string; model: BuiltInModel };
+  private loaded?: { path: string; model: BuiltInModel; watched: ChatModel };
   private obtaining?: Promise<ModelFile>;
 
-  constructor(private readonly context: vscode.ExtensionContext) {
-    context.subscriptions.push(this);
-  }
+  constructor(
+    private readonly extensionPath: string,
+    private readonly health: ModelHealth,
+  ) {}
 
   get store(): ModelStore {
     return new ModelStore(process.env, setting("localOnly") ? "the setting Local Only" : undefined);
@@ -26,7 +26,7 @@ export class BuiltIn implements vscode.Disposable {
 
   /** Throws when this copy of the extension has no native code. */
   assertRuntime(): string {
-    return runtimeScript(this.context.extensionPath);
+    return runtimeScript(this.extensionPath);
   }
 
   /** Undefined when it would have to be downloaded. */
@@ -39,9 +39,11 @@ export class BuiltIn implements vscode.Disposable {
     const file = (await this.find()) ?? (await this.download(offersFor(setting("builtIn.model"))));
     if (this.loaded?.path !== file.path) {
       this.dispose();
-      this.loaded = { path: file.path, model: new BuiltInModel(script, () => Promise.resolve(file)) };
+      const model = new BuiltInModel(script, () => Promise.resolve(file));
+      const watched = this.health.watch(model, (error) => blame(error, "built-in"));
+      this.loaded = { path: file.path, model, watched };
     }
-    return this.loaded.model;
+    return this.loaded.watched;
   }
 
   /** Several requests may want the model at once, and the user is asked only once. */
@@ -69,11 +71,11 @@ async function agree(offer: Offer, lastFailure?: string): Promise<void> {
       : `Download the built-in model, ${offer.title} (${size})?`,
     { modal: true, detail: lastFailure ? `${lastFailure}\n\n${offer.title}: ${detail}` : detail },
     "Download",
-    CHOOSE.label,
+    CHOOSE_BUILT_IN.label,
     SET_UP_SERVER.label,
   );
   if (answer === "Download") return;
-  void [CHOOSE, SET_UP_SERVER].find(({ label }) => label === answer)?.run();
+  void [CHOOSE_BUILT_IN, SET_UP_SERVER].find(({ label }) => label === answer)?.run();
   throw new FixableError("No model is set up yet. Choose one and try again, or write the task by hand.", SET_UP_SERVER);
 }
 
@@ -83,5 +85,5 @@ async function install(store: ModelStore, offer: Offer): Promise<ModelFile> {
     store.install(offer, { signal: controller.signal, onProgress: report }),
   );
   if (file) return file;
-  throw new FixableError("The download was cancelled. Next time it goes on from where it stopped.", CHOOSE);
+  throw new FixableError("The download was cancelled. Next time it goes on from where it stopped.", CHOOSE_BUILT_IN);
 }

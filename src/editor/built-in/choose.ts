@@ -13,7 +13,7 @@ interface Choice extends vscode.QuickPickItem {
 
 /** Picks a built-in model, downloads it if need be, and makes it the one that proposes tasks. */
 export async function setUpBuiltIn(services: Services): Promise<void> {
-  const builtIn = await services.builtIn();
+  const builtIn = services.builtIn;
   builtIn.assertRuntime();
   const { store } = builtIn;
   const choices: Choice[] = [

@@ -31,7 +31,7 @@ export class BatchCommand {
 
   /** The Explorer passes the item that was clicked, and then all that are selected. */
   async start(clicked: unknown, selected: unknown): Promise<void> {
-    if (this.running) throw new GooseError("A batch is running. Wait for it, or cancel it in the Golden Goose view.");
+    this.assertIdle();
     const given = (Array.isArray(selected) ? selected : [clicked]).filter((uri) => uri instanceof vscode.Uri);
     const uris =
       given.length > 0 ? given : await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: "Make Tasks" });
@@ -56,8 +56,12 @@ export class BatchCommand {
       judge,
       student,
       accept: false,
-      concurrency: await this.services.concurrency(model, judge, student?.student),
+      concurrency: this.services.concurrency(model, judge, student?.student),
     });
+  }
+
+  private assertIdle(): void {
+    if (this.running) throw new GooseError("A batch is running. Wait for it, or cancel it in the Golden Goose view.");
   }
 
   /** Shows the estimate, and works it out again after each change, until the user starts or backs out. */
@@ -103,11 +107,13 @@ export class BatchCommand {
 
   private async run(plan: BatchPlan, dataset: Dataset, options: BatchOptions): Promise<void> {
     const { services, view } = this;
+    // Another may have started while this one's documents were being read.
+    this.assertIdle();
     const signal = AbortSignal.any([(this.running = new AbortController()).signal, services.requests.signal]);
     let standing = "Making tasks.";
     view.setActivity(standing);
-    await vscode.commands.executeCommand("goldenGoose.tasks.focus");
     try {
+      await vscode.commands.executeCommand("goldenGoose.tasks.focus");
       const summary = await vscode.window.withProgress({ location: { viewId: "goldenGoose.tasks" } }, () =>
         runBatch(plan, dataset, {
           ...options,

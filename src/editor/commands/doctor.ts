@@ -80,7 +80,7 @@ async function examineAddress(services: Services, address: ModelAddress, examina
   const checks: Check[] = [];
   try {
     assertAllowed(address.url);
-    const settings = { ...address, apiKey: await services.secret("server", address.url) };
+    const settings = { ...address, apiKey: await services.secrets.get("server", address.url) };
     const recipe = address.role === "server" ? setting("recipe") : undefined;
     for await (const check of examineServer(settings, { ...examination, recipe })) checks.push(check);
   } catch (error) {
@@ -92,7 +92,7 @@ async function examineAddress(services: Services, address: ModelAddress, examina
 
 /** Nothing when it has not been downloaded. */
 async function examineBuiltIn(services: Services, examination: Examination): Promise<Section[]> {
-  const [heading, builtIn] = ["Built-in model", await services.builtIn()];
+  const [heading, builtIn] = ["Built-in model", services.builtIn];
   try {
     if (!(await builtIn.find())) return [];
     return [

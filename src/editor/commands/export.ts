@@ -3,13 +3,12 @@ import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
 import { assertReplaceable, CARD_FILE, ForeignFilesError } from "../../core/dataset/export/folder";
 import { EXPORT_FORMATS, type ExportFormat, FORMAT_NAMES } from "../../core/dataset/export/formats";
-import { GooseError } from "../../core/errors";
 import { describeExport, type Export, exportTo } from "../../core/workflows/export";
-import { assertSaved } from "../datasets";
-import { runCommand, withoutLinks } from "../errors";
+import { withoutLinks } from "../errors";
 import { withCancellableProgress } from "../progress";
 import type { Services } from "../services";
 import { setting } from "../settings";
+import { datasetWithTasks } from "./dataset-with-tasks";
 
 const PURPOSES: Record<ExportFormat, string> = {
   "goose-reason": "Question, options and answer, for any tool",
@@ -21,11 +20,8 @@ const OPEN_CARD = "Open Dataset Card";
 
 /** `target` is the dataset's file when the command comes from a menu. */
 export async function exportDataset(services: Services, target: unknown): Promise<void> {
-  const dataset = await services.datasets.named(target);
+  const dataset = await datasetWithTasks(services, target, "export", "Save and Export");
   if (!dataset) return;
-  assertSaved(dataset, runCommand("Save and Export", "goldenGoose.export", vscode.Uri.file(dataset.path)));
-  if ((await dataset.index()).lineCount === 0) throw new GooseError("The dataset has no tasks yet. Accept some first.");
-
   const format = await askFormat();
   const folder = format && (await askFolder(dataset, format));
   if (!format || !folder || !(await mayWriteTo(folder, dataset))) return;

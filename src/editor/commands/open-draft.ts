@@ -3,9 +3,10 @@ import { spanText } from "../../core/task/draft";
 import { placeOf } from "../../core/task/place";
 import { excerpt } from "../../core/task/text";
 import { latestDrafts } from "../../core/workflows/open-drafts";
+import { tell } from "../errors";
 import { DraftSession } from "../panel/draft-session";
-import type { Services } from "../services";
 import type { TaskPanel } from "../panel/task-panel";
+import type { Services } from "../services";
 
 /** The Tasks view reaches the older ones. */
 const MOST_LISTED = 1000;
@@ -19,7 +20,7 @@ export async function openDraft(services: Services, panel: TaskPanel): Promise<v
     label: excerpt(spanText(draft) || draft.passage || "An empty draft", 90).replaceAll("$(", "\\$("),
     description: draft.source.path && draft.source.path + placeOf(draft.source),
   }));
-  if (items.length === 0) return void vscode.window.showInformationMessage("There are no drafts waiting.");
+  if (items.length === 0) return tell("There are no drafts waiting.");
   const picked = await vscode.window.showQuickPick(items, { placeHolder: "Open a draft", matchOnDescription: true });
   if (!picked) return;
   await panel.showWithSource(new DraftSession(services, dataset, picked.draft));

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { passageFromSelection } from "../../core/documents/selection";
 import { sizeProblem } from "../../core/documents/suitability";
@@ -9,11 +10,16 @@ import { authoringSettings } from "../settings";
 import { offsetsOf, pathOnDisk, readOpenDocument } from "../source-document";
 import type { TaskPanel } from "../panel/task-panel";
 
+const LONGEST_WAIT_FOR_KEYS_MS = 100;
+
 export async function proposeFromSelection(services: Services, panel: TaskPanel): Promise<void> {
   const editor = currentEditor();
   if (!editor) throw new GooseError("Open a document and select a passage first.");
+  const keys = services.fetchKeys();
   const session = await sessionFor(services, editor);
   if (!session) return;
+  // A window that is opening a panel is slow to hand over the key, and the request would wait for it.
+  await Promise.race([keys, sleep(LONGEST_WAIT_FOR_KEYS_MS)]);
   panel.show(session);
   await session.act({ type: "propose", keepSpan: false });
 }
@@ -25,6 +31,7 @@ export async function writeByHand(services: Services, panel: TaskPanel): Promise
     const session = await sessionFor(services, editor);
     if (!session) return;
     await session.dataset.drafts.set(session.draft.id, session.draft);
+    services.datasets.changed();
     return panel.show(session);
   }
   const dataset = await services.datasets.pick(editor?.document.uri);

@@ -6,21 +6,21 @@ import { plural } from "../../core/task/text";
 import { LAUNCHER, unpackJob } from "../../core/training/job-package";
 import { submitShipment } from "../../core/workflows/send";
 import { describeShipment, prepareShipment, type Shipment } from "../../core/workflows/shipment";
-import { assertSaved } from "../datasets";
-import { FixableError, openSetting, runCommand, withoutLinks } from "../errors";
+import { FixableError, openSetting, runCommand, tell } from "../errors";
 import { withCancellableProgress } from "../progress";
 import { connectTrainer } from "../runs/connect";
 import type { Runs } from "../runs/runs";
 import { sendOptions } from "../runs/send-options";
 import type { Services } from "../services";
 import { saveUserSetting, setting } from "../settings";
-import { requireTrainerAddress } from "./set-up";
+import { requireTrainerAddress } from "./credentials";
+import { datasetWithTasks } from "./dataset-with-tasks";
 
 const CHANGE_SETTINGS = "Change Settings";
 
 /** `target` is the dataset's file when the command comes from a menu. */
 export async function sendDataset(services: Services, runs: Runs, target: unknown): Promise<void> {
-  const dataset = await datasetToSend(services, target, "Save and Send", "goldenGoose.send");
+  const dataset = await datasetWithTasks(services, target, "send", "Save and Send");
   const url = dataset && (await requireTrainerAddress());
   if (!dataset || !url) return;
   const client = await connectTrainer(services, url);
@@ -47,15 +47,13 @@ export async function sendDataset(services: Services, runs: Runs, target: unknow
     );
   });
   if (!submission) return;
-  if (!submission.isNew) {
-    void vscode.window.showInformationMessage("The cluster has this very job already, so no second one was started.");
-  }
+  if (!submission.isNew) tell("The cluster has this very job already, so no second one was started.");
   await runs.welcome(dataset, submission.id);
 }
 
 /** The dry run. */
 export async function writeJob(services: Services, target: unknown): Promise<void> {
-  const dataset = await datasetToSend(services, target, "Save and Write", "goldenGoose.writeJob");
+  const dataset = await datasetWithTasks(services, target, "writeJob", "Save and Write");
   const shipment = dataset && (await pack(services, dataset));
   if (!shipment) return;
   const folder = await vscode.window.showSaveDialog({
@@ -65,24 +63,7 @@ export async function writeJob(services: Services, target: unknown): Promise<voi
   });
   if (!folder) return;
   await unpackJob(shipment.job, folder.fsPath);
-  const message = `Nothing was sent. The job is in ${folder.fsPath}; to run it there: python3 ${LAUNCHER}`;
-  void vscode.window.showInformationMessage(withoutLinks(message));
-}
-
-async function datasetToSend(
-  services: Services,
-  target: unknown,
-  retry: string,
-  command: string,
-): Promise<Dataset | undefined> {
-  const dataset =
-    target instanceof vscode.Uri
-      ? services.datasets.at(target.fsPath)
-      : await services.datasets.pick(vscode.window.activeTextEditor?.document.uri);
-  if (!dataset) return undefined;
-  assertSaved(dataset, runCommand(retry, command, vscode.Uri.file(dataset.path)));
-  if ((await dataset.index()).lineCount === 0) throw new GooseError("The dataset has no tasks yet. Accept some first.");
-  return dataset;
+  tell(`Nothing was sent. The job is in ${folder.fsPath}; to run it there: python3 ${LAUNCHER}`);
 }
 
 /** Undefined when the user backs out. */

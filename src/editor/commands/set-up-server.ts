@@ -10,7 +10,7 @@ import { assertAllowed, remoteMachine } from "../destinations";
 import { tell } from "../errors";
 import type { Services } from "../services";
 import { saveServer, saveUserSetting, setting } from "../settings";
-import { addressProblem, KEY_PROMPT } from "./set-up";
+import { addressProblem, KEY_PROMPT } from "./credentials";
 import { BUILT_IN, SERVER_KINDS, type ServerKind } from "./set-up-kinds";
 import { BACK, busyStep, pickStep, SKIPPED, textStep } from "./set-up-prompts";
 
@@ -190,7 +190,7 @@ class ServerSetUp {
     const key = this.typedKeys.get(originOf(this.url));
     await saveServer(this.url);
     await saveUserSetting("server.model", this.model);
-    if (key) await this.services.saveSecret("server", this.url, key);
+    if (key) await this.services.secrets.save("server", this.url, key);
     this.services.health.report(undefined);
     tell(`${this.model} now proposes your tasks. Select a passage, and run Propose Task from Selection.`);
     return undefined;
@@ -200,6 +200,10 @@ class ServerSetUp {
   private async settings(): Promise<ServerSettings> {
     const { url, model } = this;
     assertAllowed(url);
-    return { url, model, apiKey: this.typedKeys.get(originOf(url)) ?? (await this.services.secret("server", url)) };
+    return {
+      url,
+      model,
+      apiKey: this.typedKeys.get(originOf(url)) ?? (await this.services.secrets.get("server", url)),
+    };
   }
 }

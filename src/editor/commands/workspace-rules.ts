@@ -6,7 +6,7 @@ import type { Dataset } from "../../core/dataset/dataset";
 import { RULES_FILE } from "../../core/dataset/workspace-rules";
 import { codeOf } from "../../core/errors";
 import { refreshCredit } from "../../core/workflows/bulk-review";
-import { assertSaved } from "../datasets";
+import { assertSaved, homeFolderOf } from "../datasets";
 import { runCommand, tell } from "../errors";
 import { SourceNode } from "../review/tasks-view";
 import type { Services } from "../services";
@@ -22,9 +22,7 @@ const TEMPLATE = `{
 
 /** At the top of the dataset's workspace folder, where it covers every document too. */
 async function rulesFileOf(dataset: Dataset): Promise<string> {
-  const folder =
-    vscode.workspace.getWorkspaceFolder(vscode.Uri.file(dataset.path))?.uri.fsPath ?? dirname(dataset.path);
-  const path = join(folder, RULES_FILE);
+  const path = join(homeFolderOf(dataset), RULES_FILE);
   await writeFile(path, TEMPLATE, { flag: "wx" }).catch((error: unknown) => {
     if (codeOf(error) !== "EEXIST") throw error;
   });

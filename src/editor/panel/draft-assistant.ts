@@ -11,7 +11,8 @@ import { Examiner } from "../../core/workflows/measure";
 import { harder, moreOptions, propose, suggestPhrases } from "../../core/workflows/propose";
 import { Sources } from "../../core/workflows/sources";
 import type { AuthoringSettings } from "../../core/workflows/start-draft";
-import type { ModelRole, Services } from "../services";
+import type { ModelRole } from "../model-addresses";
+import type { Services } from "../services";
 import { authoringSettings } from "../settings";
 import type { DraftSession } from "./draft-session";
 

@@ -24,6 +24,8 @@ const SOURCE_CHANGED = "The document has changed since this passage was read. Th
 /** One draft in the expert's hands. Every change is on disk before it is shown. */
 export class DraftSession {
   readonly source: DraftSource;
+  /** Settles once what was measured and judged before is in the state. */
+  readonly loaded: Promise<void>;
   onChange?: () => void;
   status: PanelState["status"] = "open";
   notice?: { severity: "error" | "info"; text: string; remedy?: Remedy };
@@ -44,8 +46,7 @@ export class DraftSession {
     this.history = new DraftHistory(draft);
     this.source = new DraftSource(dataset, draft, documentUri);
     this.assistant = new DraftAssistant(services, this);
-    // Loads what was measured and judged before.
-    this.queue = this.attempt(() => Promise.resolve());
+    this.queue = this.loaded = this.attempt(() => Promise.resolve());
   }
 
   get draft(): Draft {
@@ -90,7 +91,10 @@ export class DraftSession {
     if (action.type === "reveal") return this.attempt(() => this.source.reveal(this.draft));
     // Nobody can agree to a task that they have not seen yet.
     if (this.assistant.request && action.type === "accept") return Promise.resolve();
-    return (this.queue = this.queue.then(() => this.attempt(() => this.perform(action))));
+    return (this.queue = this.queue.then(async () => {
+      await this.attempt(() => this.perform(action));
+      this.services.datasets.changed();
+    }));
   }
 
   async save(changed: Draft, edit?: Edit): Promise<void> {
@@ -129,7 +133,6 @@ export class DraftSession {
       this.notice = { severity: "error", text, remedy: remedies[0] };
     }
     this.onChange?.();
-    this.services.datasets.changed();
   }
 
   private async perform(action: Action): Promise<void> {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { GooseError, messageOf } from "../../core/errors";
 import { findDraft } from "../../core/workflows/open-drafts";
-import { type Action, bookmarkSchema, fromPanelSchema, type PanelState, type ToPanel } from "../../protocol";
+import { type Action, bookmarkSchema, type PanelState } from "../../protocol";
 import { Debounced } from "../debounce";
 import { showError } from "../errors";
 import type { ReviewQueue } from "../review/review-queue";
@@ -10,31 +10,31 @@ import { loadPage } from "../webview-page";
 import { DraftSession } from "./draft-session";
 import { Highlights } from "./highlights";
 import { PANEL_VIEW_TYPE } from "./layout";
-import { warmUp } from "./warm-up";
+import { PanelChannel } from "./panel-channel";
 
 const TITLE = "Golden Goose Task";
-/** Long enough for the window to have finished starting. */
-const WARM_UP_AFTER_MS = 2000;
+/** Long enough for the draft on show to be drawn first. */
+const LOOK_AHEAD_AFTER_MS = 60;
 
 /** The one panel beside the document, and the session that it shows. */
 export class TaskPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
+  private channel?: PanelChannel;
   private session?: DraftSession;
   private review?: ReviewQueue;
   private moving: Promise<unknown> = Promise.resolve();
-  private lastSent?: string;
   private isDraftOpen?: boolean;
   private readonly highlights = new Highlights();
+  private readonly lookingAhead = new Debounced(LOOK_AHEAD_AFTER_MS, () =>
+    // The step to that draft meets the same fault, and reports it.
+    this.lookAhead().catch((error: unknown) => this.services.log.debug(messageOf(error))),
+  );
   private readonly owned: vscode.Disposable;
 
   constructor(private readonly services: Services) {
     const refresh = new Debounced(300, () => this.refresh());
-    const warming = new Debounced(WARM_UP_AFTER_MS, () =>
-      warmUp().catch((error: unknown) => services.log.error(messageOf(error))),
-    );
-    warming.request();
     this.owned = vscode.Disposable.from(
-      warming,
+      this.lookingAhead,
       this.highlights,
       refresh,
       vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
@@ -46,6 +46,7 @@ export class TaskPanel implements vscode.Disposable {
       }),
       // A review that has run dry goes on when a batch adds another draft.
       services.datasets.onDidChange(() => void this.moveOn()),
+      services.datasets.onDidChange(this.lookingAhead.request),
     );
   }
 
@@ -92,6 +93,29 @@ export class TaskPanel implements vscode.Disposable {
     this.owned.dispose();
   }
 
+  /** An action from the page, which counts only for the draft that it was meant for. */
+  private async perform(draftId: string, action: Action): Promise<void> {
+    const { session, review } = this;
+    if (draftId !== session?.draft.id) return;
+    await this.act(action);
+    if (!review) return;
+    await this.moveOn();
+    this.lookingAhead.request();
+    // The page may have moved on as if all was well, and have been left since.
+    const isDecision = action.type === "accept" || action.type === "discard";
+    const isInView = this.panel?.visible && session === this.session;
+    if (!isInView && isDecision && session.notice?.severity === "error") throw new GooseError(session.notice.text);
+  }
+
+  private async lookAhead(): Promise<void> {
+    const { session, review } = this;
+    if (!session || !review || !this.panel) return;
+    const next = await review.peek(session);
+    if (session !== this.session) return;
+    const draftsLeft = Math.max(1, review.left - 1);
+    this.channel?.sendUpcoming(session.draft.id, next && { ...next.state, draftsLeft, canUndo: true });
+  }
+
   private async skip(review: ReviewQueue, session: DraftSession): Promise<DraftSession | undefined> {
     const next = await review.next(session);
     if (!next) session.notice = { severity: "info", text: "This is the last draft." };
@@ -126,6 +150,7 @@ export class TaskPanel implements vscode.Disposable {
   private follow(session: DraftSession): void {
     if (this.session) this.session.onChange = undefined;
     this.session = session;
+    this.lookingAhead.request();
     // In a review the next draft is the answer to a decision, and drawing the decided one first would only delay it.
     session.onChange = () =>
       this.review && session.status !== "open" ? void this.moveOn().then(() => this.refresh()) : this.refresh();
@@ -133,35 +158,26 @@ export class TaskPanel implements vscode.Disposable {
 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
-    panel.webview.onDidReceiveMessage((message) => this.receive(message));
+    const { webview } = panel;
+    const channel = (this.channel = new PanelChannel(
+      (message) => this.panel === panel && webview.postMessage(message),
+      {
+        state: () => this.state,
+        perform: (draftId, action) => this.perform(draftId, action),
+        complain: (problem) => showError(problem, this.services.log),
+      },
+    ));
+    webview.onDidReceiveMessage((message) => channel.receive(message));
     panel.onDidDispose(() => {
-      this.panel = undefined;
+      this.panel = this.channel = undefined;
       this.refresh();
     });
-    loadPage(panel.webview, this.services.context.extensionUri, "task", TITLE);
+    loadPage(webview, this.services.context.extensionUri, "task", TITLE);
   }
 
-  private receive(raw: unknown): void {
-    const { data: message, error } = fromPanelSchema.safeParse(raw);
-    if (!message) this.services.log.error(`The panel sent a message that makes no sense: ${error.message}`);
-    else if (message.type === "ready") this.greet();
-    else if (message.draftId === this.session?.draft.id) void this.act(message.action);
-  }
-
-  private greet(): void {
-    this.lastSent = undefined;
-    this.refresh();
-  }
-
-  /** Each message costs the editor's window time, so what it already knows is not sent again. */
   private refresh(): void {
+    this.channel?.sendState();
     const session = this.panel && this.session;
-    const state = session && this.state;
-    const json = JSON.stringify(state);
-    if (state && json !== this.lastSent)
-      void this.panel?.webview.postMessage({ type: "state", state } satisfies ToPanel);
-    this.lastSent = json;
-
     const marked = session?.marked;
     const [document, anchor] = [session?.source.document, session?.source.anchor(session.draft)];
     this.highlights.show(marked && document && anchor && { document, anchor, ...marked });

@@ -11,7 +11,8 @@ import type { Order, Outcome } from "./worker";
  * of globals, and pdf.js would both stall the first for seconds and trip over the second.
  */
 export const readPackage: typeof inThisThread.readPackage = async (kind, bytes, signal) => {
-  const worker = new Worker(join(__dirname, "reader.js"), { workerData: { kind, bytes } satisfies Order });
+  // This code is in dist/parts.
+  const worker = new Worker(join(__dirname, "..", "reader.js"), { workerData: { kind, bytes } satisfies Order });
   try {
     const [outcome] = (await once(worker, "message", { signal })) as [Outcome];
     if ("fault" in outcome) throw new (outcome.isExpected ? GooseError : Error)(outcome.fault);

@@ -1,6 +1,6 @@
 import type { Dataset } from "../../core/dataset/dataset";
 import { collect, type Filter, matchingDrafts } from "../../core/workflows/catalogue";
-import { countDrafts } from "../../core/workflows/open-drafts";
+import { countDrafts, findDraft } from "../../core/workflows/open-drafts";
 import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
 
@@ -9,6 +9,8 @@ export class ReviewQueue {
   /** Drafts that have not been passed, whatever the filter. */
   left = 0;
   private readonly passed: DraftSession[] = [];
+  /** The panel may be showing this one already, so it keeps its turn even if a batch adds one before it. */
+  private promised?: { id: string; after?: DraftSession };
 
   constructor(
     private readonly services: Services,
@@ -21,12 +23,23 @@ export class ReviewQueue {
   }
 
   /** The first draft that has not come up yet. A running batch may add more later. */
+  async peek(current?: DraftSession): Promise<DraftSession | undefined> {
+    const { dataset, promised } = this;
+    const kept = promised && promised.after === current ? await findDraft(dataset, promised.id) : undefined;
+    const [draft] = kept ? [kept] : await collect(matchingDrafts(dataset, this.filter, this.seen(current)), 1);
+    if (!draft) return undefined;
+    this.promised = { id: draft.id, after: current };
+    const session = new DraftSession(this.services, dataset, draft);
+    await session.loaded;
+    return session;
+  }
+
+  /** Moves on to that draft. */
   async next(current?: DraftSession): Promise<DraftSession | undefined> {
-    const seen = [...this.passed, ...(current ? [current] : [])].map((session) => session.draft.id);
-    const [draft] = await collect(matchingDrafts(this.dataset, this.filter, seen), 1);
-    this.left = await countDrafts(this.dataset, seen);
-    if (draft && current) this.passed.push(current);
-    return draft && new DraftSession(this.services, this.dataset, draft);
+    const session = await this.peek(current);
+    this.left = await countDrafts(this.dataset, this.seen(current));
+    if (session && current) this.passed.push(current);
+    return session;
   }
 
   /** The last draft that was passed, with its decision taken back. */
@@ -35,5 +48,9 @@ export class ReviewQueue {
     if (session && session.status !== "open") await session.act({ type: "undo" });
     this.left += session ? 1 : 0;
     return session;
+  }
+
+  private seen(current?: DraftSession): string[] {
+    return [...this.passed, ...(current ? [current] : [])].map((session) => session.draft.id);
   }
 }

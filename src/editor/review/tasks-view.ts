@@ -25,7 +25,9 @@ import type { Services } from "../services";
 
 const MAX_ROWS = 200;
 const MAX_SOURCES = 10_000;
-const FINDINGS_IN_WORDS: Record<string, string> = { [ANY_FINDING]: "a finding", [NO_FINDING]: "no finding" };
+
+const inWords = (finding: string): string =>
+  ({ [ANY_FINDING]: "a finding", [NO_FINDING]: "no finding" })[finding] ?? finding;
 
 export class SourceNode extends vscode.TreeItem {
   readonly source: string;
@@ -101,6 +103,7 @@ async function paced<T>(items: readonly T[], toNode: (item: T) => vscode.TreeIte
 export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
   filter: Filter = {};
   private activity?: string;
+  private listed?: Dataset;
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view = vscode.window.createTreeView("goldenGoose.tasks", { treeDataProvider: this });
@@ -113,6 +116,7 @@ export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vsco
       this.changes,
       refresh,
       services.datasets.onDidChange(refresh.request),
+      vscode.window.onDidChangeActiveTextEditor(() => this.listsAnotherDataset() && refresh.request()),
     );
   }
 
@@ -146,16 +150,26 @@ export class TasksView implements vscode.TreeDataProvider<vscode.TreeItem>, vsco
     this.owned.dispose();
   }
 
+  /** Each folder has its own, and so have the samples. */
+  private listsAnotherDataset(): boolean {
+    try {
+      return this.services.datasets.current() !== this.listed;
+    } catch {
+      // The view's own row names the setting at fault.
+      return true;
+    }
+  }
+
   private showMessage(): void {
     const { search, finding } = this.filter;
-    const filters = [search && `that mention "${search}"`, finding && `with ${FINDINGS_IN_WORDS[finding] ?? finding}`]
+    const filters = [search && `that mention "${search}"`, finding && `with ${inWords(finding)}`]
       .filter(Boolean)
       .join(", ");
     this.view.message = [this.activity, filters && `Only tasks ${filters}.`].filter(Boolean).join(" ") || undefined;
   }
 
   private async sources(): Promise<vscode.TreeItem[]> {
-    const dataset = this.services.datasets.current();
+    const dataset = (this.listed = this.services.datasets.current());
     const counts = dataset ? await countBySource(dataset, this.filter) : [];
     const total = (field: "drafts" | "tasks"): number => counts.reduce((sum, count) => sum + count[field], 0);
     this.view.description = describeCounts({ drafts: total("drafts"), tasks: total("tasks") });

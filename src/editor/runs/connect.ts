@@ -6,5 +6,5 @@ import { setting } from "../settings";
 
 export async function connectTrainer(services: Services, url: string): Promise<RayClient> {
   assertAllowed(url);
-  return new RayClient(url, await services.secret("trainer", url), expandHome(setting("trainer.certificate")));
+  return new RayClient(url, await services.secrets.get("trainer", url), expandHome(setting("trainer.certificate")));
 }

@@ -4,7 +4,7 @@ import { GooseError } from "../../core/errors";
 import { addedToLog } from "../../core/training/job-log";
 import { isActive, type RunReport, type RunState } from "../../core/training/run-report";
 import { readRun } from "../../core/workflows/runs";
-import { FixableError, showError, withoutLinks } from "../errors";
+import { FixableError, showError, tell } from "../errors";
 import type { Services } from "../services";
 import { LiveRun } from "./live-run";
 import { RunMonitor } from "./run-monitor";
@@ -88,9 +88,7 @@ export class Runs implements vscode.Disposable {
       comparisons[0]?.verdict,
       modelFolder && `The model is in ${modelFolder} on the cluster.`,
     ];
-    void vscode.window
-      .showInformationMessage(withoutLinks(sentences.filter(Boolean).join(" ")), showRun.label)
-      .then((chosen) => (chosen ? showRun.run() : undefined));
+    tell(sentences.filter(Boolean).join(" "), showRun);
   }
 }
 

@@ -1,14 +1,13 @@
-import { dirname, resolve } from "node:path";
-import * as vscode from "vscode";
+import { resolve } from "node:path";
 import type { Dataset } from "../../core/dataset/dataset";
-import type { SendOptions } from "../../core/workflows/shipment";
-import { setting } from "../settings";
 import { expandHome } from "../../core/home";
+import type { SendOptions } from "../../core/workflows/shipment";
+import { homeFolderOf } from "../datasets";
+import { setting } from "../settings";
 
 /** What the settings ask of a send. Files are relative to the workspace folder, or else to the dataset's. */
 export function sendOptions(dataset: Dataset, baseModel: string): SendOptions {
-  const folder =
-    vscode.workspace.getWorkspaceFolder(vscode.Uri.file(dataset.path))?.uri.fsPath ?? dirname(dataset.path);
+  const folder = homeFolderOf(dataset);
   const file = (path: string): string | undefined => (path ? resolve(folder, expandHome(path)) : undefined);
   const recipe = setting("trainer.recipe");
   return {

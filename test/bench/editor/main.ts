@@ -90,10 +90,16 @@ async function timeProposals(editor: Editor, ui: Workbench, stopwatch: Stopwatch
     );
     await sleep(READING_MS);
     replies.length = 0;
-    const { key = NaN, span = NaN, passage = NaN, options = NaN } = await stopwatch.press("Control+Alt+g");
+    const { key = NaN, span = NaN, passage = NaN, options = NaN, page = NaN } = await stopwatch.press("Control+Alt+g");
     const modelTime = replies.reduce((sum, { start, end }) => sum + end - start, 0);
     await ui.button("Discard").click();
-    return { beyond: options - key - modelTime, lead: replies.at(-1)!.end - span, passage: passage - key, modelTime };
+    return {
+      beyond: options - key - modelTime,
+      lead: replies.at(-1)!.end - span,
+      passage: passage - key,
+      page: page - key,
+      modelTime,
+    };
   }
 
   const activations: number[] = [];
@@ -129,11 +135,16 @@ async function timeProposals(editor: Editor, ui: Workbench, stopwatch: Stopwatch
     first.map(({ passage }) => passage),
   );
   print(
+    "Of that, the editor's own time to open a webview",
+    first.map(({ page }) => page),
+  );
+  print(
     "Key to the passage in an open panel, while the model works",
     later.map(({ passage }) => passage),
   );
   const leads = all.map(({ lead }) => lead);
   print("Span highlighted before the reply ends, by", leads, { atLeast: 1 });
+  print("The same at worst", [Math.min(...leads)], { atLeast: 1 });
 }
 
 async function timeReview(ui: Workbench, stopwatch: Stopwatch, dataset: string): Promise<void> {
@@ -141,17 +152,24 @@ async function timeReview(ui: Workbench, stopwatch: Stopwatch, dataset: string):
   await ui.panel.locator(".keys").click();
   await sleep(SETTLING_MS);
   const waits = { Accept: [] as number[], Reject: [] as number[], Skip: [] as number[] };
+  const idle: number[] = [];
   for (let round = 0; round < DECISIONS / 3; round++) {
+    await sleep(READING_MS);
+    const unused = await stopwatch.press("x", "frame");
+    idle.push(unused.frame! - unused.key!);
     for (const [decision, samples] of Object.entries(waits)) {
       await sleep(READING_MS);
       const { key = NaN, options = NaN } = await stopwatch.press(decision[0].toLowerCase());
       samples.push(options - key);
     }
   }
+  // The last decision is saved after its next draft is shown.
+  await sleep(READING_MS);
   const rows = readFileSync(dataset, "utf8").trim().split("\n").length;
   if (rows !== TASKS + waits.Accept.length) throw new Error(`The review left ${rows} tasks in the dataset.`);
   for (const [decision, samples] of Object.entries(waits))
     print(`${decision} to the next draft`, samples, { atMost: 50 });
+  print("A key that does nothing, to the next frame", idle);
 }
 
 async function main(): Promise<void> {

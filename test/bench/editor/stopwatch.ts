@@ -4,8 +4,11 @@ import { waitFor } from "../../rigs/process";
 /** Times are milliseconds since 1970, by the clock of the page or process where the thing happened. */
 export const now = (): number => performance.timeOrigin + performance.now();
 
-/** `key`; `span`, its highlight in the document; `passage` and `options`, of a draft in the panel. */
-type Happening = "key" | "span" | "passage" | "options";
+/**
+ * `key`; `span`, its highlight in the document; `passage` and `options`, of a draft in the panel. The last two are the
+ * editor's and the browser's own share: `page`, when a new panel is handed its HTML, and `frame`, the first after a key.
+ */
+type Happening = "key" | "span" | "passage" | "options" | "page" | "frame";
 
 interface Lap {
   what: Happening;
@@ -18,7 +21,9 @@ function watch(): void {
   const { laps } = Object.assign(window, { laps: [] as Lap[] });
   const seen = new Map<Happening, unknown>();
   const onKey = ({ key, timeStamp, isTrusted, view }: KeyboardEvent) => {
-    if (isTrusted && key.length === 1) laps.push({ what: "key", at: view!.performance.timeOrigin + timeStamp });
+    if (!isTrusted || key.length !== 1) return;
+    laps.push({ what: "key", at: view!.performance.timeOrigin + timeStamp });
+    note(view!, "frame", timeStamp);
   };
   const note = (view: Window, what: Happening, value: unknown) => {
     if (value === seen.get(what)) return;
@@ -57,6 +62,7 @@ function watch(): void {
     const script = page?.querySelector("script[src$='task.js']");
     if (!page?.defaultView || !script || script === followed) return;
     followed = script;
+    laps.push({ what: "page", at: performance.timeOrigin + performance.now() });
     const view = page.defaultView;
     follow(view, () => {
       const draft = page.querySelector<HTMLElement>(".panel")?.dataset.draft;
@@ -76,13 +82,13 @@ export class Stopwatch {
     return new Stopwatch(page);
   }
 
-  /** Presses keys, and says when each thing first happened from then until a task's options were painted. */
-  async press(keys: string): Promise<Partial<Record<Happening, number>>> {
+  /** Presses keys, and says when each thing first happened from then until `last` did. */
+  async press(keys: string, last: Happening = "options"): Promise<Partial<Record<Happening, number>>> {
     await this.page.evaluate("laps.length = 0");
     await this.page.keyboard.press(keys);
     let laps: Lap[] = [];
-    const isOver = async () => (laps = await this.page.evaluate<Lap[]>("laps")).some(({ what }) => what === "options");
-    await waitFor(`a task to be drawn after ${keys}`, isOver, 30_000);
+    const isOver = async () => (laps = await this.page.evaluate<Lap[]>("laps")).some(({ what }) => what === last);
+    await waitFor(`"${last}" to be drawn after ${keys}`, isOver, 30_000);
     return Object.fromEntries(laps.toReversed().map(({ what, at }) => [what, at]));
   }
 }

@@ -4,6 +4,7 @@ import { originOf } from "../../core/models/address";
 import { assertAllowed } from "../destinations";
 import { FixableError, SET_UP_SERVER } from "../errors";
 import { modelAddresses } from "../model-addresses";
+import type { SecretKind } from "../secrets";
 import type { Services } from "../services";
 import { saveUserSetting, setting } from "../settings";
 
@@ -32,7 +33,7 @@ export async function requireTrainerAddress(): Promise<string | undefined> {
   return typed?.trim();
 }
 
-async function askSecret(services: Services, kind: "server" | "trainer", noun: string, url?: string): Promise<void> {
+async function askSecret(services: Services, kind: SecretKind, noun: string, url?: string): Promise<void> {
   if (!url) return;
   const secret = await vscode.window.showInputBox({
     title: `${noun} for ${originOf(url)}`,
@@ -40,7 +41,7 @@ async function askSecret(services: Services, kind: "server" | "trainer", noun: s
     password: true,
     ignoreFocusOut: true,
   });
-  if (secret !== undefined) await services.saveSecret(kind, url, secret.trim());
+  if (secret !== undefined) await services.secrets.save(kind, url, secret.trim());
 }
 
 /** `target` is the address of a server that has asked for a key. */
