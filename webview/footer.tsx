@@ -24,6 +24,7 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
     <>
       <Button
         kind="primary"
+        isDecision
         disabled={!canAccept(state)}
         title={findings.find(isError)?.message ?? `Write to ${state.datasetName} (${COMMAND}Enter)`}
         onClick={() => act({ type: "accept" })}
@@ -52,11 +53,11 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
         >
           Undo
         </Button>
-        <Button kind="quiet" onClick={() => act({ type: "discard" })}>
+        <Button kind="quiet" isDecision onClick={() => act({ type: "discard" })}>
           {draft.replaces ? "Remove" : state.draftsLeft === undefined ? "Discard" : "Reject"}
         </Button>
         {state.draftsLeft !== undefined && (
-          <Button kind="quiet" onClick={() => act({ type: "skip" })}>
+          <Button kind="quiet" isDecision onClick={() => act({ type: "skip" })}>
             Skip
           </Button>
         )}

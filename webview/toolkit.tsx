@@ -27,11 +27,14 @@ interface ButtonProps {
   title?: string;
   /** Its full name, where the text alone is the same on many buttons. */
   label?: string;
+  /** The second half of a double click would decide on the next draft unseen, so it does nothing. */
+  isDecision?: boolean;
 }
 
 export function Button({ children, kind = "secondary", label, onClick, title, ...rest }: ButtonProps): VNode {
   const disabled = useContext(Locked) || (rest.disabled ?? false);
-  const props = { class: kind, disabled, title, "aria-label": label, onClick: disabled ? undefined : onClick };
+  const press = ({ detail: clicks }: MouseEvent): void => (rest.isDecision && clicks > 1 ? undefined : onClick());
+  const props = { class: kind, disabled, title, "aria-label": label, onClick: disabled ? undefined : press };
   // The toolkit names its own flat buttons "Icon Button", and takes too long to make the dozens that a task has.
   if (kind === "quiet") return element("button", props, children);
   return element("vscode-button", { ...props, appearance: kind }, children);
