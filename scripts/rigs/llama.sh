@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Installs llama-server and one model for test/rigs/llama.ts. What is already there is left alone.
+# Installs llama-server for test/rigs/llama.ts. What is already there is left alone.
 set -euo pipefail
 
 rigs=${GOLDEN_GOOSE_RIGS:-$HOME/.cache/golden-goose}
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 kernels=$rigs/llama-kernels/libggml-cpu.so.0
 
 mkdir -p "$rigs/llama-kernels"
@@ -27,7 +26,6 @@ build_kernels() {
     mv "$(realpath "$scratch/build/bin/libggml-cpu.so.0")" "$kernels"
 }
 
-[[ -x $rigs/llama/bin/llama-server ]] || quietly micromamba create -y -p "$rigs/llama" -c conda-forge 'llama.cpp=9222=cpu*'
+[[ -x $rigs/llama/bin/llama-server ]] || quietly micromamba create -y -p "$rigs/llama" --override-channels -c conda-forge 'llama.cpp=9222=cpu*'
 [[ -f $kernels ]] || build_kernels || echo "Could not build kernels for this processor; llama-server will be slow." >&2
-npx tsx "$here/model.ts" "$rigs"
-echo "llama-server and its model are ready in $rigs"
+echo "llama-server is ready in $rigs"

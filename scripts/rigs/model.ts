@@ -1,6 +1,7 @@
-// Usage: model.ts RIGS. Fetches the smallest built-in model's files for a test hub, and converts them for llama-server.
+// Fetches the smallest built-in model's files for a test hub, and converts them for llama-server.
 import { existsSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { CATALOGUE } from "../../src/core/models/built-in/catalogue";
 import { convertSmolLM } from "../../src/core/models/built-in/convert/smollm";
@@ -9,7 +10,7 @@ import { ModelStore } from "../../src/core/models/built-in/store";
 
 async function main(rigs: string): Promise<void> {
   const offer = CATALOGUE.at(-1);
-  if (!offer) return;
+  if (!offer) throw new Error("The catalogue has no model.");
   const [originals, models] = [join(rigs, "hub"), join(rigs, "models")];
   for (const folder of [originals, models]) await mkdir(folder, { recursive: true });
   for (const file of offer.files) {
@@ -22,7 +23,7 @@ async function main(rigs: string): Promise<void> {
   await rename(`${weights}.part`, weights);
 }
 
-main(process.argv[2] ?? ".").catch((error: Error) => {
+main(process.env.GOLDEN_GOOSE_RIGS || join(homedir(), ".cache", "golden-goose")).catch((error: Error) => {
   console.error(error.message);
   process.exitCode = 1;
 });

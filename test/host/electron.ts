@@ -4,7 +4,7 @@ import { runTests } from "@vscode/test-electron";
 import { scratchFolder } from "../rigs/process";
 import { prepareHostSuite } from "./workspace";
 
-// The suite in desktop VS Code, which this downloads. test/real/host.test.ts runs it in code-server.
+// The suite in desktop VS Code, which this downloads. test/editor/host.test.ts runs it in code-server.
 async function main() {
   const scratch = scratchFolder("electron");
   try {

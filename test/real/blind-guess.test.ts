@@ -7,8 +7,8 @@ import { toTask } from "../../src/core/task/draft";
 import { cli } from "../support/cli";
 import { composed, type Material } from "../support/drafts";
 import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
+import { IS_LONG } from "../support/long";
 
-const TASKS = 2000;
 const MARGIN = 3;
 
 test.each([9, 8, 7, 6, 5, 4, 3, 2])(
@@ -16,7 +16,8 @@ test.each([9, 8, 7, 6, 5, 4, 3, 2])(
   (optionCount) => {
     const cases = readJsonLines<Material>(sharedPath("cases", "pivots.jsonl"));
     const tally = new BlindTally();
-    const lines = Array.from({ length: TASKS }, (_, seed) => {
+    const length = IS_LONG || optionCount === 9 ? 2000 : 500;
+    const lines = Array.from({ length }, (_, seed) => {
       const task = toTask(composed(cases[seed % cases.length], { seed, optionCount }, tally));
       tally.add(task);
       return JSON.stringify(task);

@@ -9,6 +9,17 @@ import { REPOSITORY } from "../rigs/editor";
 import { rigsFolder, scratchFolder } from "../rigs/process";
 import { readJsonLines, temporaryFolder } from "../support/files";
 import { startHub } from "../support/hub-server";
+import { IS_LONG } from "../support/long";
+
+/** Short, since every word costs the model time. The second passage is for when it fails on the first. */
+const SHORT_NOTES = `# Ice
+
+Water expands when it freezes, but its mass stays the same. So ice is less dense than the water around it. A body that is less dense than a liquid floats on it. A lake therefore freezes from the top, and its fish survive the winter below.
+
+# Salts
+
+Equal passwords give equal hashes, so one guess tests every account. A random salt makes each hash differ. The attacker must therefore hash every guess again for each account. It follows that a salt slows him even when it is not secret.
+`;
 
 const run = promisify(execFile);
 const models = scratchFolder("models");
@@ -49,8 +60,12 @@ test("the start script falls back to a model that the hub has, makes tasks, show
   writeFileSync(join(folder, "code"), `#!/bin/sh\necho "$@" > "${folder}/opened"\n`);
   chmodSync(join(folder, "code"), 0o755);
   const env = { ...environment(), CI: "", DISPLAY: ":0", PATH: folder + delimiter + process.env.PATH };
+  const limit = IS_LONG ? [] : ["--limit", "1"];
   const script = join(REPOSITORY, "scripts/start.ts");
-  const { stdout, stderr } = await run(join(REPOSITORY, "node_modules/.bin/tsx"), [script], { cwd: folder, env });
+  const { stdout, stderr } = await run(join(REPOSITORY, "node_modules/.bin/tsx"), [script, ...limit], {
+    cwd: folder,
+    env,
+  });
 
   expect(stderr).toMatch(/2.5 GB[^]*Qwen3 4B Instruct could not be downloaded[^]*726 MB[^]*50% of 726 MB/);
   expect(stdout).toMatch(/\[MASK\][^]*\nI\. .*[^]*The answer is [A-I]\./);
@@ -60,7 +75,7 @@ test("the start script falls back to a model that the hub has, makes tasks, show
 
 test.each(["pack", "git"])("installed from %s outside the checkout, generate makes tasks", async (route) => {
   const [cwd, requests] = [temporaryFolder(), hub.requests.length];
-  cpSync(join(REPOSITORY, "media/samples/vulnerability-analysis.md"), join(cwd, "notes.md"));
+  writeFileSync(join(cwd, "notes.md"), SHORT_NOTES);
   const program = join(rigsFolder, "installs", route, "node_modules/.bin/golden-goose");
   const args = ["generate", "notes.md", "--dataset", "tasks.goose.jsonl", "--accept", "--limit", "1", "--seed", "1"];
   // A model this small may fail on one passage, which is exit code 2.

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import katex from "katex";
 import { expect, test } from "vitest";
@@ -13,13 +12,13 @@ import { skipReason } from "../../src/core/documents/suitability";
 import { estimateTokens } from "../../src/core/documents/text";
 import { findAtoms } from "../../src/core/task/markup";
 import { cut } from "../../src/core/task/range";
+import { bundle } from "../support/bundle";
 import { cli } from "../support/cli";
+import { sharedPath } from "../support/files";
 import { docx, epub, paragraph, run } from "../unit/documents/packages";
 import { project } from "../unit/documents/project";
 
-const shared = process.env.GOLDEN_GOOSE_SHARED;
-if (!shared) throw new Error("Set GOLDEN_GOOSE_SHARED to the folder that holds corpus/.");
-const corpus = join(shared, "corpus");
+const corpus = sharedPath("corpus");
 
 type Expected = Record<string, { contains: string[]; omits: string[]; noTextLayer?: boolean }>;
 const expected = JSON.parse(readFileSync(join(corpus, "expected.json"), "utf8")) as Expected;
@@ -110,17 +109,8 @@ test("the libraries that load on first use also work bundled", async () => {
     "in/a.epub": epub(["a.html"], { "book/a.html": `<p>${text}</p>` }),
     "in/a.parquet": new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "text", data: [text] }] })),
   });
-  const outfile = join(folder, "cli.js");
-  const entryPoints = [join(__dirname, "../../src/cli/main.ts")];
-  await build({
-    entryPoints,
-    outfile,
-    bundle: true,
-    platform: "node",
-    mainFields: ["module", "main"],
-    logLevel: "error",
-  });
-  const out = execFileSync(process.execPath, [outfile, "extract", "in/a.*"], { cwd: folder, stdio: "pipe" });
+  const program = await bundle("src/cli/main.ts", folder);
+  const out = execFileSync(process.execPath, [program, "extract", "in/a.*"], { cwd: folder, stdio: "pipe" });
   const rows = out.toString().trim().split("\n");
   expect(rows.map((row) => (JSON.parse(row) as Row).text)).toEqual([text, text, text, text]);
 });

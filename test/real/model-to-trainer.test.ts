@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { Dataset } from "../../src/core/dataset/dataset";
-import { connectServer } from "../support/connect";
 import { checkTask } from "../../src/core/quality/check-task";
 import { isError } from "../../src/core/task/finding";
 import { originalPassage } from "../../src/core/task/question";
@@ -17,7 +16,9 @@ import { REPOSITORY } from "../rigs/editor";
 import { startLlamaServer } from "../rigs/llama";
 import { startRay } from "../rigs/ray";
 import { cli } from "../support/cli";
+import { connectServer } from "../support/connect";
 import { readJsonLines, sharedPath } from "../support/files";
+import { IS_LONG } from "../support/long";
 
 /** The passages are chosen by rule: in each of these, the usable ones a quarter, half and three quarters through. */
 const FILES = [
@@ -33,8 +34,8 @@ const FILES = [
   "security/rfc6749.txt",
 ];
 const POSITIONS = [0.25, 0.5, 0.75];
-/** All 30 take over ten minutes on two cores, so they are for when GOLDEN_GOOSE_LONG is set. */
-const STRIDE = process.env.GOLDEN_GOOSE_LONG ? 1 : 5;
+/** All 30 take over ten minutes on two cores, so only a long run has them all. Others take the shortest. */
+const SHORT_RUN_PASSAGES = 3;
 const SETTINGS = { recipe: "balanced", optionCount: 9 } as const;
 
 const output = join(REPOSITORY, "test-output", "real-model");
@@ -48,7 +49,15 @@ async function chosenPassages() {
       drafts.push(startDraft(dataset, usable[Math.floor(share * usable.length)], SETTINGS, drafts.length));
   }
   expect(new Set(drafts.map((draft) => draft.passage)).size).toBe(30);
-  return drafts.filter((_, index) => index % STRIDE === 0);
+  return IS_LONG ? drafts : drafts.sort((a, b) => a.passage.length - b.passage.length).slice(0, SHORT_RUN_PASSAGES);
+}
+
+/** A dataset of the tasks whose prompts the model reads soonest. */
+function shortestTasks(name: string, count: number): string {
+  const tasks = readJsonLines(dataset.path).sort((a, b) => studentPrompt(a).length - studentPrompt(b).length);
+  const lines = tasks.slice(0, count).map((task) => `${JSON.stringify(task)}\n`);
+  writeFileSync(join(output, name), lines.join(""));
+  return join(output, name);
 }
 
 test("a real model makes valid tasks from at least half of the passages", { timeout: 60 * 60_000 }, async () => {
@@ -85,28 +94,10 @@ test("a real model makes valid tasks from at least half of the passages", { time
 test("measure runs on the real model, and accounts for every rollout", async () => {
   const server = await startLlamaServer();
   onTestFinished(() => server.stop());
-  const shortest = readJsonLines(dataset.path).sort((a, b) => studentPrompt(a).length - studentPrompt(b).length);
-  const file = join(output, "measured.jsonl");
-  writeFileSync(
-    file,
-    shortest
-      .slice(0, 2)
-      .map((task) => `${JSON.stringify(task)}\n`)
-      .join(""),
-  );
-
+  const file = shortestTasks("measured.jsonl", IS_LONG ? 2 : 1);
   const { out } = await cli([
-    "measure",
-    file,
-    "--server",
-    server.url,
-    "--rollouts",
-    4,
-    "--max-tokens",
-    100,
-    "--all",
-    "--concurrency",
-    1,
+    ...["measure", file, "--server", server.url, "--all", "--concurrency", 1],
+    ...["--rollouts", 4, "--max-tokens", IS_LONG ? 100 : 30],
   ]);
   console.log(out);
   for (const { measurements } of readJsonLines(file)) {
@@ -118,23 +109,21 @@ test("measure runs on the real model, and accounts for every rollout", async () 
 test("the built command line trains on those tasks with real Ray and TRL", async () => {
   const ray = await startRay();
   onTestFinished(() => ray.stop());
-  const send = [
-    "send",
-    dataset.path,
-    "--trainer",
-    ray.url,
-    "--base-model",
-    ray.baseModel,
-    "--steps",
-    "2",
-    "--wait",
-    "--yes",
-  ];
-  const cheap = ["--group-size", "2", "--max-completion-tokens", "8"];
+  const tasks = IS_LONG ? dataset.path : shortestTasks("trained.goose.jsonl", 1);
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [
-    join(REPOSITORY, "dist", "cli.js"),
-    ...send,
-    ...cheap,
+    ...[join(REPOSITORY, "dist", "cli.js"), "send", tasks, "--trainer", ray.url, "--base-model", ray.baseModel],
+    ...[
+      "--steps",
+      "2",
+      "--group-size",
+      "2",
+      "--max-completion-tokens",
+      "8",
+      "--kl-coefficient",
+      "0",
+      "--wait",
+      "--yes",
+    ],
   ]);
   writeFileSync(join(output, "training.log"), stderr + stdout);
 

@@ -9,13 +9,13 @@ import { letterOf, type Task } from "../../src/core/task/row";
 import { parseJobLog } from "../../src/core/training/job-log";
 import type { RunReport } from "../../src/core/training/run-report";
 import { REPOSITORY } from "../rigs/editor";
-import { BASE_MODEL, OFFLINE_MODELS, RIG_PYTHON, startRay } from "../rigs/ray";
+import { BASE_MODEL, RIG_PYTHON, startRay, TRAINER_ENVIRONMENT } from "../rigs/ray";
 import { cli } from "../support/cli";
 import { composed, type Material } from "../support/drafts";
 import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
+import { IS_LONG } from "../support/long";
 
-const LONG = Boolean(process.env.GOLDEN_GOOSE_LONG);
-if (LONG) vi.setConfig({ testTimeout: 60 * 60_000 });
+if (IS_LONG) vi.setConfig({ testTimeout: 60 * 60_000 });
 
 /** Sums, whose prompts are so short that a CPU trains on them in seconds. */
 const shortTasks = (): Task[] =>
@@ -55,18 +55,24 @@ function readTensor(path: string, name: string): number[] {
 }
 
 function baseWeights(): string {
-  const snapshots = join(OFFLINE_MODELS.HF_HOME, "hub", `models--${BASE_MODEL.replace("/", "--")}`, "snapshots");
+  const snapshots = join(TRAINER_ENVIRONMENT.HF_HOME, "hub", `models--${BASE_MODEL.replace("/", "--")}`, "snapshots");
   return join(snapshots, readdirSync(snapshots)[0], "model.safetensors");
+}
+
+/** Runs a dry run's folder, and returns its log. */
+async function launch(job: string): Promise<string> {
+  const env = { ...process.env, ...TRAINER_ENVIRONMENT };
+  return (await promisify(execFile)(RIG_PYTHON, [join(job, "launch.py")], { env })).stdout;
 }
 
 test("a run on real Ray has mixed groups, changes the weights, and reports accuracy before and after", async () => {
   const ray = await startRay();
   onTestFinished(() => ray.stop());
-  const dataset = writeRows("tasks.goose.jsonl", LONG ? corpusTasks() : shortTasks());
+  const dataset = writeRows("tasks.goose.jsonl", IS_LONG ? corpusTasks() : shortTasks());
   const { code, out, err } = await cli([
     ...["send", dataset, "--trainer", ray.url, "--base-model", ray.baseModel, "--yes", "--wait"],
     ...["--direct-answers", "--validation-share", 0.3, "--group-size", 4],
-    ...(LONG ? ["--steps", 20, "--learning-rate", 1e-5] : ["--steps", 2, "--tasks-per-rollout", 3]),
+    ...(IS_LONG ? ["--steps", 20, "--learning-rate", 1e-5] : ["--steps", 2, "--tasks-per-rollout", 3]),
   ]);
   mkdirSync(join(REPOSITORY, "test-output"), { recursive: true });
   writeFileSync(join(REPOSITORY, "test-output", "training-run.log"), err + out);
@@ -100,8 +106,7 @@ test("a dry run trains without Ray: free replies, LoRA, a blend and the user's o
   ]);
   expect(code, err).toBe(0);
 
-  const env = { ...process.env, ...OFFLINE_MODELS };
-  const { stdout } = await promisify(execFile)(RIG_PYTHON, [join(job, "launch.py")], { env });
+  const stdout = await launch(job);
   const { evaluations, modelFolder, warnings } = parseJobLog(stdout);
   expect(stdout).toContain("Draws in this run: 2, 50% of them from the 1 blended");
   expect(evaluations.map(({ set, when }) => `${set} ${when}`)).toEqual([
@@ -121,11 +126,9 @@ test("the second update on a rollout is clipped when the first went far", async 
   await cli([
     ...["send", writeRows("tasks.goose.jsonl", shortTasks()), "--dry-run", job, "--base-model", BASE_MODEL],
     ...["--direct-answers", "--steps", 2, "--group-size", 4, "--tasks-per-rollout", 3, "--learning-rate", 1e-3],
-    ...["--validation-share", 0, "--output-folder", models],
+    ...["--kl-coefficient", 0, "--validation-share", 0, "--output-folder", models],
   ]);
-  const { stdout } = await promisify(execFile)(RIG_PYTHON, [join(job, "launch.py")], {
-    env: { ...process.env, ...OFFLINE_MODELS },
-  });
+  const stdout = await launch(job);
   const [first, second] = Array.from(stdout.matchAll(/"clipped": ([\d.]+)/g), ([, share]) => Number(share));
   expect([first, second > 0]).toEqual([0, true]);
 });

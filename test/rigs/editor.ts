@@ -1,11 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { name, version } from "../../package.json";
 import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
 
 export const REPOSITORY = resolve(__dirname, "..", "..");
+const BIN = join(rigsFolder, "editor", "bin");
+const VSIX = join(REPOSITORY, `${name}-${version}.vsix`);
+const INSTALLED = join(REPOSITORY, ".vscode-test", "installed");
 
 const QUIET_EDITOR = {
   "workbench.startupEditor": "none",
@@ -25,7 +28,7 @@ export interface Editor {
   page: Page;
   /** Host and port. */
   authority: string;
-  /** Replaces the user's settings. */
+  /** Replaces the settings. An open window follows at once, but for those that only a user's own file may hold. */
   configure(settings: object): void;
   open(query: Record<string, string>): Promise<void>;
   /** Where the editor keeps its logs and state. */
@@ -33,18 +36,42 @@ export interface Editor {
   stop(): Promise<void>;
 }
 
+function environmentIn(home: string): NodeJS.ProcessEnv {
+  return {
+    HOME: home,
+    XDG_CACHE_HOME: home,
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    GOLDEN_GOOSE_MODELS: undefined,
+    EXTENSIONS_GALLERY: "{}",
+    PATH: BIN + delimiter + process.env.PATH,
+  };
+}
+
+const profileIn = (home: string) => [
+  "--user-data-dir",
+  join(home, "data"),
+  "--extensions-dir",
+  join(home, "extensions"),
+];
+
+/** The folder of extensions as the editor leaves it after installing the VSIX. That is slow, so it is done once a build. */
+function installedExtensions(): string {
+  const finished = join(INSTALLED, String(statSync(VSIX).mtimeMs));
+  if (existsSync(finished)) return finished;
+  rmSync(INSTALLED, { recursive: true, force: true });
+  mkdirSync(INSTALLED, { recursive: true });
+  execFileSync(join(BIN, "code-server"), [...profileIn(INSTALLED), "--install-extension", VSIX], {
+    env: { ...process.env, ...environmentIn(INSTALLED) },
+    stdio: "pipe",
+  });
+  renameSync(join(INSTALLED, "extensions"), finished);
+  return finished;
+}
+
 /** code-server in an empty profile, with the packaged extension unless told otherwise, and a browser on it. */
 export async function startEditor(options: { settings?: object; install?: boolean } = {}): Promise<Editor> {
   const home = scratchFolder("editor");
-  const bin = join(rigsFolder, "editor", "bin");
-  const env = {
-    HOME: home,
-    XDG_CONFIG_HOME: home,
-    XDG_DATA_HOME: home,
-    EXTENSIONS_GALLERY: "{}",
-    PATH: bin + delimiter + process.env.PATH,
-  };
-  const profile = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   const configure = (settings: object) => {
     for (const scope of ["User", "Machine"]) {
       mkdirSync(join(home, "data", scope), { recursive: true });
@@ -52,23 +79,15 @@ export async function startEditor(options: { settings?: object; install?: boolea
     }
   };
   configure(options.settings ?? {});
-  if (options.install ?? true) {
-    const vsix = join(REPOSITORY, `${name}-${version}.vsix`);
-    execFileSync(join(bin, "code-server"), [...profile, "--install-extension", vsix], {
-      env: { ...process.env, ...env },
-      stdio: "pipe",
-    });
-  }
+  if (options.install ?? true) cpSync(installedExtensions(), join(home, "extensions"), { recursive: true });
 
   const authority = `127.0.0.1:${await freePort()}`;
   const flags = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
   const server = startProcess(
-    join(bin, "code-server"),
-    [...profile, ...flags, "--auth", "none", "--bind-addr", authority, "--ignore-last-opened"],
-    { env },
+    join(BIN, "code-server"),
+    [...profileIn(home), ...flags, "--auth", "none", "--bind-addr", authority, "--ignore-last-opened"],
+    { env: environmentIn(home), cwd: home },
   );
-  await waitFor("code-server", async () => (await fetch(`http://${authority}/healthz`)).ok, 60_000);
-
   const browser = await chromium.launch({
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
@@ -76,6 +95,8 @@ export async function startEditor(options: { settings?: object; install?: boolea
   const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
   page.setDefaultTimeout(30_000);
   page.on("dialog", (dialog) => void dialog.accept());
+  await waitFor("code-server", async () => (await fetch(`http://${authority}/healthz`)).ok, 60_000);
+
   return {
     page,
     authority,

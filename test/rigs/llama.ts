@@ -22,7 +22,7 @@ export async function startLlamaServer(options: { contextLength?: number; slots?
   const { contextLength = 4096, slots = 1 } = options;
   const weights = resolve(process.env.GOLDEN_GOOSE_TEST_MODEL || DEFAULT_WEIGHTS);
   const model = basename(weights, ".gguf");
-  if (!existsSync(weights)) throw new Error(`${weights} is missing. Run scripts/rigs/llama.sh`);
+  if (!existsSync(weights)) throw new Error(`${weights} is missing. Run npm run test:real, which makes it.`);
 
   const port = await freePort();
   const home = scratchFolder("llama");

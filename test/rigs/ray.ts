@@ -7,8 +7,15 @@ import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./pr
 const RIG = join(rigsFolder, "trainer");
 export const BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const RIG_PYTHON = join(RIG, "env", "bin", "python3");
-/** Lets Transformers find the base model without a network. */
-export const OFFLINE_MODELS = { HF_HOME: join(RIG, "models"), HF_HUB_OFFLINE: "1" };
+export const TRAINER_ENVIRONMENT = {
+  // Transformers finds the base model without a network.
+  HF_HOME: join(RIG, "models"),
+  HF_HUB_OFFLINE: "1",
+  // The rig is installed uncompiled, and without a cache every process would compile it anew.
+  PYTHONDONTWRITEBYTECODE: undefined,
+  // Huge pages spare PyTorch a page fault for every 4 kB of a new tensor.
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+};
 const START_MS = 120_000;
 const SMALLEST_OBJECT_STORE_BYTES = 80 * 1024 * 1024;
 
@@ -59,10 +66,8 @@ export async function startRay({ token, gpus = 0 }: RayOptions = {}): Promise<Ra
       RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: "0",
       RAY_AUTH_MODE: token ? "token" : "disabled",
       RAY_AUTH_TOKEN: token,
-      ...OFFLINE_MODELS,
+      ...TRAINER_ENVIRONMENT,
       PYTHONUNBUFFERED: "1",
-      // The rig is installed uncompiled, and without a cache each of Ray's processes would compile it anew.
-      PYTHONDONTWRITEBYTECODE: undefined,
     },
   });
 

@@ -49,9 +49,7 @@ export function useSitting({ prepare, ...server }: Options) {
     await live.editor.open({ folder });
     live.ui = new Workbench(live.editor.page);
   });
-  afterEach(async ({ task }) => {
-    if (task.result?.state === "fail") await live.ui.screenshot(`failed ${task.name.replace(/\W+/g, " ")}`);
-  });
+  afterEach(({ task }) => live.ui.screenshotIfFailed(task));
   afterAll(async () => {
     await Promise.all([live.editor?.stop(), live.model?.close()]);
     rmSync(folder, { recursive: true });

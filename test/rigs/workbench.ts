@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
+import type { TestContext } from "vitest";
 import { REPOSITORY } from "./editor";
 import { waitFor } from "./process";
 
@@ -22,13 +23,16 @@ export class Workbench {
   /** Types into the quick input and picks the entry with this text. It retries, as extensions load after the page. */
   async quickPick(typed: string, entry: string): Promise<void> {
     const row = this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: entry }).first();
-    for (let attempt = 0; ; attempt++) {
+    for (let attempt = 1; ; attempt++) {
+      // A first try that is lost costs little, and a slow machine gets longer for the next.
+      const timeout = attempt * 1000;
       try {
         await this.page.keyboard.press("F1");
-        await this.page.locator(".quick-input-box input").fill(typed, { timeout: 3000 });
+        await this.page.locator(".quick-input-box input").fill(typed, { timeout });
+        await row.waitFor({ timeout });
         return await row.click({ timeout: 4000 });
       } catch (error) {
-        if (attempt === 8) throw error;
+        if (attempt === 9) throw error;
         await this.page.keyboard.press("Escape");
       }
     }
@@ -110,6 +114,11 @@ export class Workbench {
       await this.page.setViewportSize({ ...size, width: size.width - groups * (before - width) });
       await waitFor("the webview to change its width", async () => (await current()) !== before, 10_000);
     }
+  }
+
+  /** For `afterEach`. */
+  async screenshotIfFailed({ name, result }: TestContext["task"]): Promise<void> {
+    if (result?.state === "fail") await this.screenshot(`failed ${name.replace(/\W+/g, " ")}`);
   }
 
   async screenshot(name: string, options = {}): Promise<void> {

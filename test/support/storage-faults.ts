@@ -10,10 +10,10 @@ import { collect } from "../../src/core/workflows/catalogue";
 import { bundle } from "./bundle";
 import { opinionDraft } from "./drafts";
 import { temporaryFolder } from "./files";
+import { IS_LONG } from "./long";
 import { startModelServer } from "./model-server";
 import { casebook, promptOf, scriptedAuthor } from "./samples";
 
-export const IS_LONG = Boolean(process.env.GOLDEN_GOOSE_LONG);
 export const SEEDS = IS_LONG ? [1, 2, 3, 4, 5] : [1];
 export const FAULT_TIMEOUT = { timeout: (IS_LONG ? 15 : 3) * 60_000 };
 

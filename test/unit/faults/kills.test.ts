@@ -10,12 +10,12 @@ import { accept } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
 import { numberedTask, opinionDraft, openDrafts } from "../../support/drafts";
 import { temporaryFolder } from "../../support/files";
+import { IS_LONG } from "../../support/long";
 import {
   ageLocks,
   builtPrograms,
   casebookWorkspace,
   FAULT_TIMEOUT,
-  IS_LONG,
   leftovers,
   placesWith,
   sectionsIn,

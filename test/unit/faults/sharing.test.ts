@@ -7,11 +7,11 @@ import { acquire } from "../../../src/core/dataset/lock";
 import { Random } from "../../../src/core/task/random";
 import { numberedTask, openDrafts } from "../../support/drafts";
 import { temporaryFolder } from "../../support/files";
+import { IS_LONG } from "../../support/long";
 import {
   builtPrograms,
   casebookWorkspace,
   FAULT_TIMEOUT,
-  IS_LONG,
   leftovers,
   placesWith,
   sectionsIn,

@@ -15,14 +15,11 @@ let [editor, ui, hub]: [Editor, Workbench, Awaited<ReturnType<typeof startHub>>]
 beforeAll(async () => {
   hub = await startHub(join(rigsFolder, "hub"));
   vi.stubEnv("HF_ENDPOINT", hub.url);
-  for (const variable of ["XDG_CACHE_HOME", "GOLDEN_GOOSE_MODELS"]) vi.stubEnv(variable, "");
   editor = await startEditor();
   await editor.open({ ew: "true" });
   ui = new Workbench(editor.page);
 });
-afterEach(async ({ task }) => {
-  if (task.result?.state === "fail") await ui.screenshot(`failed ${task.name.replace(/\W+/g, " ")}`);
-});
+afterEach(({ task }) => ui.screenshotIfFailed(task));
 afterAll(async () => {
   await editor?.stop();
   hub?.close();

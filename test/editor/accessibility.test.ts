@@ -4,10 +4,13 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { sidewaysOverflow, violations, violationsInCopy } from "../rigs/accessibility";
 import { eventually, type Theme, THEMES, useSitting } from "../rigs/sitting";
 import { cli } from "../support/cli";
+import { IS_LONG } from "../support/long";
 import { type RayServer, scriptedLog, startRayServer } from "../support/ray-server";
 import { DOCUMENTS, promptOf, scriptedAuthor } from "../support/samples";
 
 const NARROW = 280;
+/** The states with the most colours. The others are seen in the dark theme alone, unless the run is a long one. */
+const IN_EVERY_THEME = ["balanced", "try-it", "results", "free-form", "report", "run-ended"];
 const WIDE_FORMULA = Array.from({ length: 12 }, (_, n) => `a_{${n}} x^{${n}}`).join(" + ");
 const WIDE_PASSAGE = [
   `The series is $$${WIDE_FORMULA}$$ and its root is $\\sqrt{${WIDE_FORMULA}}$, because [MASK].`,
@@ -65,12 +68,13 @@ async function tabTo(name: string | RegExp): Promise<string[]> {
   return passed;
 }
 
-/** Checks what is on show in every theme, and then in a narrow column, of which it leaves a picture. */
+/** Checks what is on show theme by theme, and then in a narrow column, of which it leaves a picture. */
 async function audit(state: string, check = violations): Promise<void> {
   const body = at.ui.panel.locator("body");
   const { page } = at.editor;
   await page.mouse.move(20, 600);
-  for (const theme of Object.keys(THEMES) as Theme[]) {
+  const themes = IS_LONG || IN_EVERY_THEME.includes(state) ? Object.keys(THEMES) : ["dark"];
+  for (const theme of themes as Theme[]) {
     await at.setTheme(theme);
     expect.soft(await check(body), `${state}, ${theme}`).toEqual([]);
   }

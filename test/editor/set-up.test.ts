@@ -57,8 +57,6 @@ async function configure(settings: object = {}) {
   const usual = { "goldenGoose.server.url": sitting.model.url, "goldenGoose.server.model": "capable" };
   sitting.editor.configure({ ...usual, ...settings, "window.title": title });
   await eventually(() => page().title()).toContain(title);
-  // The user's file and the machine's are watched apart.
-  await page().waitForTimeout(1500);
 }
 
 async function propose() {
