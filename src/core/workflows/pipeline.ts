@@ -125,8 +125,7 @@ export class Pipeline {
       }
       if (!this.options.accept) return { draft, outcome: "drafted" };
       await this.leave(slot);
-      if (!(await this.isUntouched(draft))) throw new TakenOver();
-      await accept(this.dataset, draft, "rule");
+      await this.acceptSaved(draft);
       return { draft, outcome: "accepted" };
     } catch (error) {
       if (error instanceof TakenOver) return { draft, outcome: "done elsewhere" };
@@ -157,12 +156,24 @@ export class Pipeline {
     }
   }
 
+  private async acceptSaved(draft: Draft): Promise<void> {
+    if (!(await this.isUntouched(draft)) || (await this.isRejected(draft))) throw new TakenOver();
+    await accept(this.dataset, draft, "rule");
+    // A person may have rejected it meanwhile, without seeing the row.
+    if (!(await this.isRejected(draft))) return;
+    await this.dataset.remove(draft.id);
+    throw new TakenOver();
+  }
+
   /** Whether a passage still wants a draft. Another batch may have had it since the plan was made. */
-  private async isOpen({ id, source: { hash = "" } }: Draft): Promise<boolean> {
-    const { drafts, outcomes } = this.dataset;
-    if (await drafts.has(id)) return false;
+  private async isOpen(draft: Draft): Promise<boolean> {
+    if (await this.dataset.drafts.has(draft.id)) return false;
     const { ids, passageHashes } = await this.dataset.index();
-    return !ids.has(id) && !passageHashes.has(hash) && (await outcomes.get(hash))?.outcome !== "rejected";
+    return !ids.has(draft.id) && !passageHashes.has(draft.source.hash ?? "") && !(await this.isRejected(draft));
+  }
+
+  private async isRejected({ source }: Draft): Promise<boolean> {
+    return (await this.dataset.outcomes.get(source.hash ?? ""))?.outcome === "rejected";
   }
 
   /** Review can start while the batch runs, and a person's edit or decision outranks any stage. */

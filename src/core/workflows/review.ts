@@ -92,6 +92,8 @@ export async function reject(dataset: Dataset, draft: Draft): Promise<Undo> {
   const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   if (hash && (undoRow ?? !hasRow)) await dataset.outcomes.set(hash, { outcome: "rejected", path });
   await dataset.drafts.delete(draft.id);
+  // A rule may have accepted it meanwhile. Each side writes first and looks after, so one of them sees the other.
+  if (!hasRow && (await dataset.index()).ids.has(draft.id)) await dataset.remove(draft.id);
   if (hasRow && !undoRow) throw new GooseError(`${CHANGED}, so it was not removed. Open it again.`);
   return async () => {
     await undoRow?.();

@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
 import type { ChatModel } from "../../../src/core/models/chat";
 import { runBatch } from "../../../src/core/workflows/batch";
 import { planBatch } from "../../../src/core/workflows/batch-plan";
 import { reject } from "../../../src/core/workflows/review";
 import { cli } from "../../support/cli";
-import { OPINION, SETTINGS, openDrafts } from "../../support/drafts";
+import { modelSaying, OPINION, SETTINGS, openDrafts } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
 import { type RecordedRequest, type Reply, startModelServer } from "../../support/model-server";
 import { casebook, judgeReply, promptOf, sampleText, scriptedAuthor } from "../../support/samples";
@@ -109,6 +109,30 @@ test("two runs at once make each task once", async () => {
   );
   expect([sections(), await openDrafts(new Dataset(dataset))]).toEqual([chapters(12), []]);
 });
+
+test.each(["the rule's row", "the rejection"])(
+  "a rejection stands when %s is written at the last moment",
+  async (late) => {
+    const { args, book, dataset } = await workspace(1);
+    await cli(args);
+    const [batch, editor] = [new Dataset(dataset), new Dataset(dataset)];
+    const [draft] = await openDrafts(editor);
+    const options = { ...SETTINGS, model: modelSaying("").model, accept: true, concurrency: 1 };
+    const acceptByRule = async () => runBatch(await planBatch([book], batch, SETTINGS), batch, options);
+    const [add, setOutcome] = [batch.add.bind(batch), editor.outcomes.set.bind(editor.outcomes)];
+
+    if (late === "the rule's row") {
+      vi.spyOn(batch, "add").mockImplementationOnce((...row) => reject(editor, draft).then(() => add(...row)));
+      expect((await acceptByRule()).counts).toMatchObject({ accepted: 0, "done elsewhere": 1 });
+    } else {
+      vi.spyOn(editor.outcomes, "set").mockImplementationOnce((...entry) =>
+        acceptByRule().then(() => setOutcome(...entry)),
+      );
+      await reject(editor, draft);
+    }
+    expect([readFileSync(dataset, "utf8"), await openDrafts(editor)]).toEqual(["", []]);
+  },
+);
 
 test("--accept leaves a draft that a person has worked on", async () => {
   const { args, sections, dataset } = await workspace(2);
