@@ -1,12 +1,11 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import type { Readable } from "node:stream";
-import { agentFor, proxyError, proxyFor } from "./proxy";
+import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy } from "./proxy";
 
 const CONNECT_TIMEOUT_MS = 20_000;
 const KEEP_ALIVE_MS = 30_000;
 const MAX_REDIRECTS = 5;
-const PROXY_REFUSAL = 407;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const WITHOUT_BODY = new Set([204, 205, 304]);
 
@@ -41,41 +40,21 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
 }
 
 async function sendThrough(proxy: URL, url: URL, options: HttpOptions): Promise<http.IncomingMessage> {
-  const { signal } = options;
-  const connecting = new AbortController();
-  const agent = await agentFor(url, proxy, connecting.signal);
-  signal?.throwIfAborted();
-  const giveUp = (): void => connecting.abort();
-  const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
-  signal?.addEventListener("abort", giveUp);
-  let tunnel: { statusCode?: number } | undefined;
-  try {
-    const incoming = await send(url, options, agent, (connection) => {
-      clearTimeout(timer);
-      tunnel = connection;
-    });
-    // The proxy's own "forbidden" must not pass for the server's refusal of the key.
-    const { statusCode = 200 } = tunnel ?? {};
-    if (statusCode !== 200 && statusCode < 500) incoming.statusCode = PROXY_REFUSAL;
-    return incoming;
-  } catch (error) {
-    throw tunnel || signal?.aborted ? error : proxyError(connecting.signal.aborted ? "ETIMEDOUT" : error);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", giveUp);
-  }
+  const route = { url, proxy, signal: options.signal };
+  const { reply, isRefused } = await throughProxy(route, (detour) => send(url, options, detour));
+  if (isRefused) reply.statusCode = PROXY_REFUSAL;
+  return reply;
 }
 
 function send(
   url: URL,
   { method = "GET", headers, body, signal }: HttpOptions,
-  agent?: http.Agent,
-  onProxyReached?: (connection: { statusCode?: number }) => void,
+  detour?: Detour,
 ): Promise<http.IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const settings = { method, headers, signal, ...(agent && { agent }) };
+    const settings = { method, headers, signal, ...(detour && { agent: detour.agent }) };
     const request = (url.protocol === "https:" ? https : http).request(url, settings, resolve);
-    if (onProxyReached) request.once("proxyConnect", onProxyReached);
+    if (detour) request.once("proxyConnect", detour.onProxyReached);
     request.on("error", reject);
     request.on("socket", (socket) => {
       // Without probes, a connection that died while the laptop slept looks like a patient server.

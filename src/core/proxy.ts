@@ -4,6 +4,20 @@ import { codeOf } from "./errors";
 import { isOnThisMachine } from "./this-machine";
 
 const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
+const CONNECT_TIMEOUT_MS = 20_000;
+export const PROXY_REFUSAL = 407;
+
+/** The way to a proxy. The request must be given `agent`, and report its "proxyConnect" event. */
+export interface Detour {
+  agent: Agent;
+  onProxyReached: (connection: { statusCode?: number }) => void;
+}
+
+export interface Proxied<Reply> {
+  reply: Reply;
+  /** Known only for a tunnel. The proxy's own "forbidden" must not pass for the server's refusal of a key. */
+  isRefused?: boolean;
+}
 
 /** Empty in the editor, where VS Code gives node:http the user's proxy. */
 let named: string[] = [];
@@ -34,15 +48,43 @@ export async function proxyFor(url: URL): Promise<URL | undefined> {
   return new URL(address);
 }
 
+/** Sends one request through a proxy, and tells the proxy's faults from the server's. */
+export async function throughProxy<Reply>(
+  { url, proxy, signal }: { url: URL; proxy: URL; signal?: AbortSignal },
+  send: (detour: Detour) => Promise<Reply>,
+): Promise<Proxied<Reply>> {
+  const connecting = new AbortController();
+  const agent = await agentFor(url, proxy, connecting.signal);
+  signal?.throwIfAborted();
+  const giveUp = (): void => connecting.abort();
+  const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
+  signal?.addEventListener("abort", giveUp);
+  let tunnel: { statusCode?: number } | undefined;
+  const onProxyReached: Detour["onProxyReached"] = (connection) => {
+    clearTimeout(timer);
+    tunnel = connection;
+  };
+  try {
+    const reply = await send({ agent, onProxyReached });
+    const status = tunnel?.statusCode;
+    return { reply, isRefused: status === undefined ? undefined : status !== 200 && status < 500 };
+  } catch (error) {
+    throw tunnel || signal?.aborted ? error : proxyError(connecting.signal.aborted ? "ETIMEDOUT" : error);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
+  }
+}
+
 /** An agent for one request, since only its own signal can end a connection that the proxy has not answered. */
-export async function agentFor(url: URL, proxy: URL, signal: AbortSignal): Promise<Agent> {
+async function agentFor(url: URL, proxy: URL, signal: AbortSignal): Promise<Agent> {
   return url.protocol === "https:"
     ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { signal })
     : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { signal });
 }
 
 /** The proxy's address is left out, because it may hold a password. */
-export function proxyError(cause: unknown): Error {
+function proxyError(cause: unknown): Error {
   const code = typeof cause === "string" ? cause : (codeOf(cause) ?? "ECONNRESET");
   return Object.assign(new Error("The proxy could not be reached."), { code: `PROXY_${code}` });
 }

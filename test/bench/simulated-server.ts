@@ -8,7 +8,7 @@ import { heavyTailed } from "../support/model-latency";
 import { simulatedReply } from "./simulated-author";
 
 export const SLOTS = 256;
-export const SIMULATED_MODEL = "simulated";
+const SIMULATED_MODEL = "simulated";
 const CHARACTERS_PER_TOKEN = 4;
 const WRITE_EVERY_MS = 25;
 

@@ -11,7 +11,11 @@ export const registerMerge: Register = (program, shell, finish) => {
     .requiredOption("--dataset <file>", "the dataset to add them to, which need not exist yet")
     .action(async (paths: string[], flags: { dataset: string }) => {
       const inputs = paths.map((path) => new Dataset(path));
-      const { tasks, drafts, duplicates, broken } = await mergeDatasets(inputs, new Dataset(flags.dataset));
+      const { tasks, drafts, duplicates, broken } = await mergeDatasets(
+        inputs,
+        new Dataset(flags.dataset),
+        shell.signal,
+      );
       for (const line of broken) say(shell.stderr, `error: ${line}`);
       say(
         shell.stdout,

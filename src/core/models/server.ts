@@ -51,6 +51,11 @@ export class Server {
     return { profile, model: profile.model };
   }
 
+  /** What the server says of itself just now, whether or not that names a model. */
+  describe(signal?: AbortSignal): Promise<ServerProfile> {
+    return this.profile.get(signal);
+  }
+
   explain(error: Failure | ModelError): ModelError {
     return error instanceof Failure ? explain(error, this.circumstances()) : error;
   }

@@ -1,12 +1,9 @@
-import { normaliseAddress } from "./address";
 import { type ChatModel, ModelError } from "./chat";
-import { type Circumstances, explain } from "./explain";
 import { Failure, kindOf, notAnAnswer } from "./failure";
-import { Probe, type ServerProfile } from "./probe";
+import type { ServerProfile } from "./probe";
 import { connectServers } from "./scheduler";
-import type { ServerSettings } from "./server";
+import { Server, type ServerSettings } from "./server";
 import { TIMINGS, type Timings } from "./timings";
-import { Transport } from "./transport";
 
 /** What a server says of itself. */
 export interface Survey extends Pick<ServerProfile, "dialect" | "served" | "model" | "contextTokens"> {
@@ -22,25 +19,21 @@ export async function surveyServer(
   signal: AbortSignal,
   timings: Partial<Timings> = {},
 ): Promise<Survey> {
-  const connection = connectServers([settings], { timings });
-  const address = normaliseAddress(settings.url);
-  const [apiKey, model] = [settings.apiKey?.trim() || undefined, settings.model?.trim() || undefined];
-  const circumstances = { address, apiKey, model, served: [] };
-  const probe = new Probe(new Transport(address, apiKey), timings.lookup ?? TIMINGS.lookup);
+  const server = new Server(settings, { ...TIMINGS, ...timings });
   try {
-    const { failure, hasList, ...profile } = await probe.profile(address, model, signal);
+    const { failure, hasList, ...profile } = await server.describe(signal);
     if (failure && kindOf(failure) === "redirect") throw failure;
-    const unlisted = hasList ? undefined : whyUnlisted(failure, circumstances);
-    return { ...profile, address, connection, unlisted };
+    const unlisted = hasList ? undefined : whyUnlisted(server, failure, Boolean(settings.apiKey?.trim()));
+    return { ...profile, address: server.address, connection: connectServers([settings], { timings }), unlisted };
   } catch (error) {
-    throw error instanceof Failure ? explain(error, circumstances) : error;
+    throw error instanceof Failure ? server.explain(error) : error;
   }
 }
 
-function whyUnlisted(failure: Failure | undefined, circumstances: Circumstances): ModelError {
+function whyUnlisted(server: Server, failure: Failure | undefined, hasKey: boolean): ModelError {
   // A key can be limited to chat, and only a trial tells such a key from a wrong one.
-  if (failure?.details.status === 403 && circumstances.apiKey) {
-    return new ModelError("model", `The server at ${circumstances.address} does not let your key list its models.`);
+  if (failure?.details.status === 403 && hasKey) {
+    return new ModelError("model", `The server at ${server.address} does not let your key list its models.`);
   }
-  return explain(failure ?? notAnAnswer(), circumstances);
+  return server.explain(failure ?? notAnAnswer());
 }

@@ -76,7 +76,8 @@ export class SetAudit {
         message:
           `The blind rule "${rule}" answers ${percent(value)} of ${basis} ` +
           `(${percent(low)} to ${percent(high)}), where guessing earns ${percent(chance)}. ` +
-          "A model can learn that trick in place of the subject. The balanced recipe avoids it.",
+          "A model can learn that trick in place of the subject. It comes from options that are written whole, " +
+          "or from wrong phrases that all differ from the right one in the same way.",
       }));
     return { chance, scores, findings: [...findings, ...this.noted], scored, isSample, basis };
   }

@@ -15,10 +15,6 @@ export function extractLetter(reply: string): string | undefined {
   return lastBox(conclusion)?.replace(TYPEFACE, "").match(LONE_LETTER)?.[1];
 }
 
-export function grade(reply: string, answer: string): 0 | 1 {
-  return extractLetter(reply) === answer ? 1 : 0;
-}
-
 function lastBox(text: string): string | undefined {
   const opening = text.lastIndexOf(BOX);
   if (opening < 0) return undefined;

@@ -40,7 +40,7 @@ export const pivotSchema = z.looseObject({
 });
 export type Pivot = z.infer<typeof pivotSchema>;
 
-export const ROLES = ["student", "teacher", "no-passage"] as const;
+const ROLES = ["student", "teacher", "no-passage"] as const;
 export type Role = (typeof ROLES)[number];
 
 export const measurementSchema = z.looseObject({

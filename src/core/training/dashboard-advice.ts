@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "../errors";
-import { PROXY_REFUSAL } from "./dashboard-request";
+import { PROXY_REFUSAL } from "../proxy";
 
 export const EXAMPLE = "such as http://127.0.0.1:8265";
 const UNTRUSTED = /CERT|SIGNATURE/;

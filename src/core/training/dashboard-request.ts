@@ -2,11 +2,9 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import { text } from "node:stream/consumers";
-import { agentFor, proxyError, proxyFor } from "../proxy";
+import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy } from "../proxy";
 
 const SILENCE_MS = 60_000;
-const PROXY_CONNECT_MS = 20_000;
-export const PROXY_REFUSAL = 407;
 
 export interface Reply {
   status: number;
@@ -24,44 +22,21 @@ export async function requestOnce(url: URL, request: Request): Promise<Reply> {
 }
 
 async function sendThrough(proxy: URL, url: URL, request: Request): Promise<Reply> {
-  const connecting = new AbortController();
-  const giveUp = (): void => connecting.abort();
-  const agent = await agentFor(url, proxy, connecting.signal);
-  const timer = setTimeout(giveUp, PROXY_CONNECT_MS);
-  request.signal?.addEventListener("abort", giveUp);
-  let tunnel: { statusCode?: number } | undefined;
-  try {
-    const reply = await send(url, { ...request, agent }, (connection) => {
-      clearTimeout(timer);
-      tunnel = connection;
-    });
-    return isProxysRefusal(reply, tunnel?.statusCode) ? { status: PROXY_REFUSAL, body: "" } : reply;
-  } catch (error) {
-    throw tunnel ? error : proxyError(connecting.signal.aborted ? "ETIMEDOUT" : error);
-  } finally {
-    clearTimeout(timer);
-    request.signal?.removeEventListener("abort", giveUp);
-  }
+  const route = { url, proxy, signal: request.signal };
+  const { reply, isRefused } = await throughProxy(route, (detour) => send(url, request, detour));
+  // Without a tunnel, only its wording tells Ray's refusal of the token from the proxy's "forbidden".
+  const isProxys = isRefused ?? (reply.status === 403 && !/token/i.test(reply.body));
+  return isProxys ? { status: PROXY_REFUSAL, body: "" } : reply;
 }
 
-/** The proxy's own "forbidden" must not pass for Ray's refusal of the token, which says that word. */
-function isProxysRefusal({ status, body }: Reply, tunnelStatus?: number): boolean {
-  if (tunnelStatus === undefined) return status === 403 && !/token/i.test(body);
-  return tunnelStatus !== 200 && tunnelStatus < 500;
-}
-
-async function send(
-  url: URL,
-  { body, ...options }: Request & { agent?: http.Agent },
-  onProxyReached?: (connection: { statusCode?: number }) => void,
-): Promise<Reply> {
+async function send(url: URL, { body, ...options }: Request, detour?: Detour): Promise<Reply> {
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     const request = (url.protocol === "https:" ? https : http).request(
       url,
-      { ...options, timeout: SILENCE_MS },
+      { ...options, ...(detour && { agent: detour.agent }), timeout: SILENCE_MS },
       resolve,
     );
-    if (onProxyReached) request.once("proxyConnect", onProxyReached);
+    if (detour) request.once("proxyConnect", detour.onProxyReached);
     request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
     request.on("error", reject).end(body);
   });

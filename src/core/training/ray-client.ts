@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { GooseError } from "../errors";
+import { PROXY_REFUSAL } from "../proxy";
 import { plural } from "../task/text";
 import type { Upload } from "./archive";
 import { Dashboard, NoReplyError } from "./dashboard";
-import { PROXY_REFUSAL, type Reply } from "./dashboard-request";
+import type { Reply } from "./dashboard-request";
 import { LAUNCHER, type JobPackage } from "./job-package";
 import type { TrainingSettings } from "./settings";
 

@@ -21,8 +21,18 @@ export interface MergeSummary {
   broken: string[];
 }
 
+interface Merge {
+  target: Dataset;
+  summary: MergeSummary;
+  signal?: AbortSignal;
+}
+
 /** Adds the tasks, drafts and outcomes of other datasets, which are left as they are. Doing it again adds nothing. */
-export async function mergeDatasets(inputs: readonly Dataset[], target: Dataset): Promise<MergeSummary> {
+export async function mergeDatasets(
+  inputs: readonly Dataset[],
+  target: Dataset,
+  signal?: AbortSignal,
+): Promise<MergeSummary> {
   await target.assertUsable();
   for (const input of inputs) {
     if (!existsSync(input.path) && !existsSync(input.workFolder)) throw new GooseError(`${input.path} does not exist.`);
@@ -30,9 +40,10 @@ export async function mergeDatasets(inputs: readonly Dataset[], target: Dataset)
   }
   const summary: MergeSummary = { tasks: 0, drafts: 0, duplicates: 0, broken: [] };
   const others = inputs.filter((input) => input.path !== target.path);
-  for (const input of others.filter(({ path }) => existsSync(path))) await mergeRows(input, target, summary);
-  for (const input of others) await mergeOutcomes(input, target);
-  for (const input of others) await mergeDrafts(input, target, summary);
+  const merge = { target, summary, signal };
+  for (const input of others.filter(({ path }) => existsSync(path))) await mergeRows(input, merge);
+  for (const input of others) await mergeOutcomes(input, merge);
+  for (const input of others) await mergeDrafts(input, merge);
   return summary;
 }
 
@@ -42,11 +53,12 @@ function rebased(source: Source, input: Dataset, target: Dataset): Source {
   return document && existsSync(document) ? { ...source, path: target.sourcePath(document) } : source;
 }
 
-async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
+async function mergeRows(input: Dataset, { target, summary, signal }: Merge): Promise<void> {
   const index = await target.index();
   const [coveredBefore, idsBefore] = [index.passageHashes.asOfNow(), index.ids.asOfNow()];
   const outcomeOf = await outcomeFinder(target.outcomes);
   for await (const rows of inChunks(readRows(input.path), ROWS_PER_WRITE)) {
+    signal?.throwIfAborted();
     const lines: string[] = [];
     for (const { line, bytes, task, problem } of rows) {
       if (!task) {
@@ -74,13 +86,15 @@ async function mergeRows(input: Dataset, target: Dataset, summary: MergeSummary)
   }
 }
 
-async function mergeOutcomes(input: Dataset, target: Dataset): Promise<void> {
+async function mergeOutcomes(input: Dataset, { target, signal }: Merge): Promise<void> {
   const outcomeOf = await outcomeFinder(target.outcomes);
-  for await (const entries of inChunks(input.outcomes.entries(), ROWS_PER_WRITE))
+  for await (const entries of inChunks(input.outcomes.entries(), ROWS_PER_WRITE)) {
+    signal?.throwIfAborted();
     await target.outcomes.setAll(entries.filter(([hash]) => (outcomeOf(keyOf(hash)) ?? "failed") === "failed"));
+  }
 }
 
-async function mergeDrafts(input: Dataset, target: Dataset, summary: MergeSummary): Promise<void> {
+async function mergeDrafts(input: Dataset, { target, summary, signal }: Merge): Promise<void> {
   const [{ passageHashes, ids }, own] = [await target.index(), await OpenDrafts.of(target)];
   const outcomeOf = await outcomeFinder(target.outcomes);
   const drafted = new KeyColumn().adopt(own.rows.map((row) => own.index.facets.passage.at(row)));
@@ -91,6 +105,7 @@ async function mergeDrafts(input: Dataset, target: Dataset, summary: MergeSummar
     return isPersonal(draft) || !(drafted.has(hash) || passageHashes.has(hash));
   };
   for await (const drafts of inChunks((await OpenDrafts.of(input)).read(), ROWS_PER_WRITE)) {
+    signal?.throwIfAborted();
     const fresh = drafts.filter(isNew);
     await target.drafts.setAll(
       fresh.map((draft) => [draft.id, { ...draft, source: rebased(draft.source, input, target) }]),

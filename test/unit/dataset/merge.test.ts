@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Dataset } from "../../../src/core/dataset/dataset";
+import { ROWS_PER_WRITE } from "../../../src/core/dataset/lines";
 import { mergeDatasets } from "../../../src/core/workflows/merge";
 import { opinionDraft, openDrafts } from "../../support/drafts";
 import { readJsonLines, temporaryFolder } from "../../support/files";
@@ -31,4 +32,17 @@ test("of two drafts of one passage, the second is merged only if a person has wo
   expect(await mergeDatasets([input], target)).toMatchObject({ drafts: 1, duplicates: 1 });
   expect(await mergeDatasets([input], target)).toMatchObject({ drafts: 0 });
   expect((await openDrafts(target)).map(({ id }) => id)).toEqual(["own", "edited"]);
+});
+
+test("a merge that is cancelled stops between writes, and the next one adds the rest", async () => {
+  const [target, input] = datasets("all", "shard");
+  const count = ROWS_PER_WRITE + 5;
+  const rows = Array.from({ length: count }, (_, n) => ({ question: `${n} [MASK]`, options: ["a", "b"], answer: "A" }));
+  writeFileSync(input.path, rows.map((row) => JSON.stringify(row)).join("\n"));
+  const cancel = new AbortController();
+  const addLines = target.addLines.bind(target);
+  vi.spyOn(target, "addLines").mockImplementationOnce((lines) => addLines(lines).finally(() => cancel.abort()));
+
+  await expect(mergeDatasets([input], target, cancel.signal)).rejects.toThrow("aborted");
+  expect(await mergeDatasets([input], target)).toMatchObject({ tasks: 5, duplicates: ROWS_PER_WRITE });
 });

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { extractLetter, grade } from "../../../src/core/task/grade";
+import { extractLetter } from "../../../src/core/task/grade";
 import { letterOf, MAX_OPTIONS } from "../../../src/core/task/row";
 import rewards from "../../fixtures/rewards.json";
+
+const grade = (reply: string, answer: string) => Number(extractLetter(reply) === answer);
 
 describe("grade", () => {
   it.each(rewards)("gives $reward to $reply", ({ reply, answer, reward }) => {
