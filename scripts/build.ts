@@ -40,17 +40,20 @@ async function main(): Promise<void> {
       { ...node, external: ["vscode"], plugins: [readerInThread] },
     ),
     build({ ...node, entryPoints: ["src/editor/reader-thread/worker.ts"], outfile: "dist/reader.js" }),
-    build({
-      ...node,
-      // Restoring shortened names costs a call for every closure that a batch makes.
-      minify: false,
-      minifySyntax: true,
-      minifyWhitespace: true,
-      keepNames: false,
-      entryPoints: ["src/cli/main.ts"],
-      outfile: "dist/cli.js",
-      banner: { js: "#!/usr/bin/env node" },
-    }),
+    buildInParts(
+      { entry: resolve("src/cli/main.ts"), outfile: "dist/cli.js", folder: "cli-parts", trimmed: ["zod"] },
+      {
+        ...node,
+        // Restoring shortened names costs a call for every closure that a batch makes.
+        minify: false,
+        minifySyntax: true,
+        minifyWhitespace: true,
+        keepNames: false,
+        banner: { js: "#!/usr/bin/env node" },
+        // A part requires its package, and this one offers itself only to import.
+        alias: { "unpdf/pdfjs": "./node_modules/unpdf/dist/pdfjs.mjs" },
+      },
+    ),
     build({
       ...node,
       entryPoints: ["src/core/models/built-in/process-main.ts"],

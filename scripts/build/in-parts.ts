@@ -4,13 +4,14 @@ import { build, type BuildOptions } from "esbuild";
 import { findModules, homeOf, membersUsed, type Modules } from "./layout";
 import { linkOnFirstUse } from "./link";
 
-const FOLDER = "parts";
 const quoted = (text: string): string => JSON.stringify(text);
 
 interface Order {
   /** An absolute path. */
   entry: string;
   outfile: string;
+  /** Beside `outfile`. */
+  folder?: string;
   /** Large packages, of which only the members in use are kept. */
   trimmed?: readonly string[];
 }
@@ -19,7 +20,10 @@ interface Order {
  * Builds a program as a small entry, with a file beside it for each folder and each package. A file is read, and a
  * module run, at its first use: even code that never runs takes time to parse.
  */
-export async function buildInParts({ entry, outfile, trimmed = [] }: Order, options: BuildOptions): Promise<void> {
+export async function buildInParts(
+  { entry, outfile, folder = "parts", trimmed = [] }: Order,
+  options: BuildOptions,
+): Promise<void> {
   const modules = await findModules(entry, options);
   const { external = [] } = options;
   const sources = new Map<string, Set<string>>();
@@ -39,12 +43,13 @@ export async function buildInParts({ entry, outfile, trimmed = [] }: Order, opti
     plugins: [linkOnFirstUse({ modules, entry, external, file, partsFolder })],
   });
   await Promise.all([
-    build({ ...linked(`./${FOLDER}`), entryPoints: [entry], outfile }),
+    build({ ...linked(`./${folder}`), entryPoints: [entry], outfile }),
     ...[...sources].map(([file, lines]) =>
       build({
         ...linked(".", file),
+        banner: undefined,
         stdin: { contents: [...lines].sort().join("\n"), resolveDir: dirname(entry) },
-        outfile: join(dirname(outfile), FOLDER, file),
+        outfile: join(dirname(outfile), folder, file),
       }),
     ),
   ]);

@@ -21,6 +21,7 @@ export async function findModules(entry: string, options: BuildOptions): Promise
     ...options,
     entryPoints: [entry],
     packages: "external",
+    alias: undefined,
     minify: false,
     legalComments: "none",
     metafile: true,

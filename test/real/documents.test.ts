@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
@@ -12,7 +12,7 @@ import { skipReason } from "../../src/core/documents/suitability";
 import { estimateTokens } from "../../src/core/documents/text";
 import { findAtoms } from "../../src/core/task/markup";
 import { cut } from "../../src/core/task/range";
-import { bundle } from "../support/bundle";
+import { REPOSITORY } from "../rigs/editor";
 import { cli } from "../support/cli";
 import { sharedPath } from "../support/files";
 import { docx, epub, paragraph, run } from "../unit/documents/packages";
@@ -101,7 +101,7 @@ test.each([PHYSICS, "security/rfc6749.txt", "law/reagan-v-aiken.html"])("5 MB of
   expect(performance.now() - started).toBeLessThan(20_000);
 });
 
-test("the libraries that load on first use also work bundled", async () => {
+test("the libraries that load on first use also work in the built command line", () => {
   const text = "Heat rises.";
   const folder = project({
     "in/a.csv": `text\n${text}`,
@@ -109,8 +109,19 @@ test("the libraries that load on first use also work bundled", async () => {
     "in/a.epub": epub(["a.html"], { "book/a.html": `<p>${text}</p>` }),
     "in/a.parquet": new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "text", data: [text] }] })),
   });
-  const program = await bundle("src/cli/main.ts", folder);
+  const program = join(REPOSITORY, "dist", "cli.js");
   const out = execFileSync(process.execPath, [program, "extract", "in/a.*"], { cwd: folder, stdio: "pipe" });
   const rows = out.toString().trim().split("\n");
   expect(rows.map((row) => (JSON.parse(row) as Row).text)).toEqual([text, text, text, text]);
+});
+
+test("the built command line reads the whole corpus as the source does", async () => {
+  const args = ["extract", corpus];
+  const built = spawnSync(process.execPath, [join(REPOSITORY, "dist", "cli.js"), ...args], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  const { code, out } = await cli(args);
+  expect(out).toContain(".pdf");
+  expect([built.status, built.stdout === out]).toEqual([code, true]);
 });

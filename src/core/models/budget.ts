@@ -25,9 +25,12 @@ const PROMPT_SIZE = [
 function estimatePrompt(messages: readonly ChatMessage[]): number {
   let tokens = 0;
   for (const { content } of messages) {
-    const count = (pattern: RegExp): number => content.length - content.replace(pattern, "").length;
-    const plain = count(/[A-Za-z\s]+/g);
-    const alphabetic = count(/[\u00c0-\u07ff]+/g);
+    let [plain, alphabetic] = [0, 0];
+    for (let at = 0; at < content.length; at++) {
+      const code = content.charCodeAt(at);
+      if (code <= 0x20 || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)) plain++;
+      else if (code >= 0xc0 && code <= 0x7ff) alphabetic++;
+    }
     tokens +=
       plain / 4.5 + alphabetic / 2.5 + (content.length - plain - alphabetic) * 0.8 + TEMPLATE_TOKENS_PER_MESSAGE;
   }

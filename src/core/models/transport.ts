@@ -6,14 +6,43 @@ import { AnswerBody } from "./answer-body";
 import { brokenOff, Failure, failureFrom, notAnAnswer } from "./failure";
 import type { Answer } from "./stream";
 
-/** The longest that setTimeout allows. The deadlines are ours, not the package's. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 const LONGEST_ERROR = 2 ** 20;
+const NO_HEADERS = new Headers();
+
+type RequestOptions = Parameters<OpenAI["buildRequest"]>[0];
 
 /** The package is given the head of each good answer, and its body is kept here. */
 const bodies = new WeakMap<Response, IncomingMessage>();
 
 class Client extends OpenAI {
+  constructor(
+    baseURL: string,
+    private readonly headers: Record<string, string>,
+  ) {
+    super({ baseURL, apiKey: "unused", maxRetries: 0, logLevel: "off" });
+  }
+
+  // The package would add keys and headers from the environment to every request.
+  override buildRequest({ method, path, body, signal }: RequestOptions): ReturnType<OpenAI["buildRequest"]> {
+    const req = { method, signal, headers: NO_HEADERS, body: body ? JSON.stringify(body) : undefined };
+    return Promise.resolve({ req, url: this.buildURL(path, null), timeout: Infinity });
+  }
+
+  // The deadlines are the watchdog's.
+  override async fetchWithTimeout(url: string, { method, body, signal }: RequestInit = {}): Promise<Response> {
+    const incoming = await httpRequest(url, {
+      method: method?.toUpperCase(),
+      headers: this.headers,
+      body: typeof body === "string" ? body : undefined,
+      signal: signal ?? undefined,
+    });
+    const { statusCode = 0 } = incoming;
+    if (statusCode < 200 || statusCode >= 300) return toResponse(incoming, LONGEST_ERROR);
+    const head = new Response(null);
+    bodies.set(head, incoming);
+    return head;
+  }
+
   // The package keeps only the body's `error` field, which SGLang does not have.
   protected override makeStatusError(
     status: number,
@@ -30,33 +59,11 @@ export class Transport {
   private readonly client: Client;
 
   constructor(address: string, apiKey: string | undefined) {
-    // The package adds keys and headers from the environment to every request, so none of its headers is used.
-    const headers = {
+    this.client = new Client(address, {
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
       "user-agent": "golden-goose",
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-    };
-    this.client = new Client({
-      baseURL: address,
-      apiKey: "unused",
-      maxRetries: 0,
-      timeout: NO_TIMEOUT,
-      logLevel: "off",
-      fetch: async (url, { method, body, signal } = {}) => {
-        const options = {
-          method,
-          headers,
-          body: typeof body === "string" ? body : undefined,
-          signal: signal ?? undefined,
-        };
-        const incoming = await httpRequest(url instanceof Request ? url.url : url, options);
-        const { statusCode = 0 } = incoming;
-        if (statusCode < 200 || statusCode >= 300) return toResponse(incoming, LONGEST_ERROR);
-        const head = new Response(null);
-        bodies.set(head, incoming);
-        return head;
-      },
     });
   }
 

@@ -12,12 +12,16 @@ export function cueCredits(options: readonly OptionProfile[], right: number): nu
   const credits: number[] = [];
   for (const cue of CUES) {
     const values = measure(cue, options);
-    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    // Counted loops, since an iterator makes an object of each fraction.
+    let sum = 0;
+    for (let at = 0; at < values.length; at++) sum += values[at] ?? 0;
+    const mean = sum / values.length;
     const own = values[right] ?? NaN;
     let highest = 0;
     let lowest = 0;
     let middle = 0;
-    for (const value of values) {
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at] ?? 0;
       highest += rivalry(value - own);
       lowest += rivalry(own - value);
       middle += rivalry(Math.abs(own - mean) - Math.abs(value - mean));

@@ -12,6 +12,8 @@ const RIGHT: Cell = 0;
 
 /** Enough draws to see most of the 36 ways to keep two of four phrases, twice. */
 const CANDIDATES = 64;
+/** Sets that each take most of one pivot's phrases are much alike, so there is little to choose between them. */
+const ONE_PIVOT_CANDIDATES = 8;
 /** The right option goes to the least used of this many random positions. */
 const POSITIONS_TRIED = 3;
 
@@ -58,7 +60,8 @@ export function compose(material: Material, tally: BlindTally): Choice[] {
 
   const tried = new Set<number>();
   let best = { wrong: [] as Cell[], imbalance: Infinity };
-  for (let candidate = 0; candidate < CANDIDATES; candidate++) {
+  const candidates = pivots.length === 1 && 2 * count > capacity(pivots) ? ONE_PIVOT_CANDIDATES : CANDIDATES;
+  for (let candidate = 0; candidate < candidates; candidate++) {
     const wrong = drawWrongCells(pivots, count, random);
     // The cues take no notice of order, so a grid that is drawn again needs no second look.
     if (tried.size === tried.add(signatureOf(wrong)).size) continue;

@@ -19,7 +19,8 @@ export function spacingKey(text: string, syntax: Syntax): string {
   return key + proseKey(text.slice(position));
 }
 
-const proseKey = (text: string): string => text.replace(/\s+/g, "");
+/** `replace` would give a chain of pieces, which takes ten times the memory. */
+const proseKey = (text: string): string => text.split(/\s+/).join("");
 
 function codeKey(code: string): string {
   return code

@@ -24,7 +24,7 @@ const FAST: Heat = {
   server: "answers of 20 ms",
   meanMs: 20,
   tunings: {
-    [OURS]: { concurrency: 64 },
+    [OURS]: { concurrency: 32 },
     "data-designer": { concurrency: 64, workers: 3 },
     curator: { concurrency: 256 },
     distilabel: { concurrency: 256, workers: 2 },
@@ -67,7 +67,7 @@ function reportCost(what: string, unit: string, costs: (readonly [Contestant, nu
 
 async function main({ quick, scratch }: BenchOptions): Promise<void> {
   const startUps = await run(FAST, await prepareWork(scratch, FEW));
-  const many = await prepareWork(scratch, quick ? 1000 : 5000);
+  const many = await prepareWork(scratch, quick ? 1000 : 20_000);
   const fast = await run(FAST, many);
   reportSpeeds(FAST, fast);
   const perTask = [...fast].map(([name, { cpuSeconds }]) => {

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Any
 
 MODEL = "simulated"
 OPTIONS = 9
+MASK = "[MASK]"
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ def read_job() -> Job:
     return Job(**{**fields, "prompts": Path(fields["prompts"]), "out": Path(fields["out"])})
 
 
+def is_usable(option: str) -> bool:
+    return bool(option) and MASK not in option and not CONTROL_CHARACTER.search(option)
+
+
 def make_task(passage: str, reply: str | None) -> str:
     """A row as JSON, or nothing unless the span is in the passage once and has eight distinct distractors."""
     try:
@@ -38,14 +45,14 @@ def make_task(passage: str, reply: str | None) -> str:
         distractors = [text.strip() for text in parsed["distractors"]]
     except (ValueError, KeyError, TypeError, AttributeError):
         return ""
-    distinct = {" ".join(text.split()): text for text in distractors if text}
-    distinct.pop(" ".join(span.split()), None)
+    distinct = {"".join(text.split()): text for text in distractors if is_usable(text)}
+    distinct.pop("".join(span.split()), None)
     if not span or passage.count(span) != 1 or len(distinct) < OPTIONS - 1:
         return ""
     options = [span, *random.sample(list(distinct.values()), OPTIONS - 1)]
     random.shuffle(options)
     answer = chr(ord("A") + options.index(span))
-    return json.dumps({"question": passage.replace(span, "[MASK]"), "options": options, "answer": answer})
+    return json.dumps({"question": passage.replace(span, MASK), "options": options, "answer": answer})
 
 
 def write_tasks(job: Job, tasks: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ const PATH_SO_FAR = /(?:\b[A-Z]:|%\w+%|\bHK[A-Z_]+)(?:\\{1,2}[\w.$~()-]+(?: [A-Z
  * and `C:\temp` as a tab. Real line breaks and tabs stay what they are.
  */
 export function restoreBackslashes(json: string, source: string): string {
+  if (!json.includes("\\")) return json;
   return json.replace(/"(?:\\[^]|[^"\\])*"/g, (literal) => {
     const isCareless = hasInvalidEscape(literal);
     return literal.replace(/\\([^])/g, (escape, letter: string, position: number) => {
