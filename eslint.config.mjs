@@ -16,6 +16,11 @@ const LAYERS = {
 
 const noShell = { regex: "^vscode$|/(editor|cli)/", message: "The core knows nothing of its shells." };
 const noNode = { regex: "^node:", message: "This code also runs in the webview." };
+const noDeepCore = {
+  regex: "/core/(?!task/|training/run-report$)",
+  allowTypeImports: true,
+  message: "The webview runs only the pure part of the core.",
+};
 const restrict = (files, ...patterns) => ({ files, rules: { "no-restricted-imports": ["error", { patterns }] } });
 
 function layerRule([layer, allowed]) {
@@ -45,5 +50,5 @@ export default defineConfig(
   restrict(["src/core/*.ts"], noShell),
   Object.entries(LAYERS).map(layerRule),
   restrict(["src/cli/**"], { regex: "^vscode$|/editor/", message: "The command line runs without an editor." }),
-  restrict(["webview/**"], noShell, noNode),
+  restrict(["webview/**"], noShell, noNode, noDeepCore),
 );

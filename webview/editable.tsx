@@ -11,6 +11,8 @@ interface FieldProps {
   placeholder?: string;
   /** Report the text during typing too, and not only at the end. */
   live?: boolean;
+  /** A text that fails this is reported, so that the editor says why, but stays in the field. */
+  isValid?: (text: string) => boolean;
   onChange: (text: string) => void;
 }
 
@@ -20,6 +22,7 @@ function Field({
   text,
   placeholder,
   live,
+  isValid,
   onChange,
   onDone,
 }: FieldProps & { onDone: (byKey: boolean) => void }): VNode {
@@ -29,6 +32,7 @@ function Field({
   };
   const finish = (byKey: boolean): void => {
     if (typing.isDone) return;
+    if (typing.typed !== typing.initial && isValid?.(typing.typed) === false) return onChange(typing.typed);
     typing.isDone = true;
     clearTimeout(typing.timer);
     report();

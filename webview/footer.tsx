@@ -17,6 +17,11 @@ interface Props {
 
 const COMMAND = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl+";
 
+function discardLabel({ draft, draftsLeft }: PanelState): string {
+  if (draftsLeft === undefined) return draft.replaces ? "Remove" : "Discard";
+  return draft.replaces ? "Drop edit" : "Reject";
+}
+
 function Decisions({ state, act, view, toggle }: Props): VNode {
   const { draft, findings, canUndo } = state;
   const hasOptions = draft.choices.length > 1;
@@ -54,7 +59,7 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
           Undo
         </Button>
         <Button kind="quiet" isDecision onClick={() => act({ type: "discard" })}>
-          {draft.replaces ? "Remove" : state.draftsLeft === undefined ? "Discard" : "Reject"}
+          {discardLabel(state)}
         </Button>
         {state.draftsLeft !== undefined && (
           <Button kind="quiet" isDecision onClick={() => act({ type: "skip" })}>
@@ -69,10 +74,14 @@ function Decisions({ state, act, view, toggle }: Props): VNode {
 function Decided({ state, act }: Props): VNode {
   return (
     <>
-      <Button title={`${COMMAND}Z`} onClick={() => act({ type: "undo" })}>
+      <Button isDecision title={`${COMMAND}Z`} onClick={() => act({ type: "undo" })}>
         Undo
       </Button>
-      {state.status === "accepted" && <Button onClick={() => act({ type: "openDataset" })}>Open dataset</Button>}
+      {state.status === "accepted" && (
+        <Button isDecision onClick={() => act({ type: "openDataset" })}>
+          Open dataset
+        </Button>
+      )}
     </>
   );
 }

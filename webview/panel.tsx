@@ -11,7 +11,8 @@ import { Options } from "./options";
 import { Question } from "./question";
 import { Results } from "./results";
 import { MacrosContext } from "./rich-text/formula";
-import { Locked } from "./toolkit";
+import { isStrayTyping } from "./stray-typing";
+import { isTextArea, Locked } from "./toolkit";
 import { TryIt } from "./try-it";
 
 const REVIEW_KEYS: Partial<Record<string, "accept" | "discard" | "skip" | "undo">> = {
@@ -42,11 +43,13 @@ export function Panel({ state, act }: { state: PanelState; act: Act }): VNode {
       // By its letter, whatever Caps Lock says; on a keyboard without Latin letters, by its place.
       const letter = (/^[a-z]$/i.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
       const decision = state.draftsLeft === undefined ? undefined : REVIEW_KEYS[letter];
-      const isTyping = event.target instanceof Element && event.target.matches("vscode-text-area");
+      const isTyping = isTextArea(event.target);
+      if (isStrayTyping(event, draft.id)) return;
       // Enter that is held down, on Accept or with Ctrl, must not decide on drafts unseen. Nor must a letter.
       if (event.repeat && event.key === "Enter" && !isTyping) return event.preventDefault();
       // A field reports its text on this same key press, so the editor checks the task again.
-      if (command && event.key === "Enter" && (isTyping || canAccept(state))) act({ type: "accept" });
+      if (command && event.key === "Enter" && !event.shiftKey && (isTyping || canAccept(state)))
+        act({ type: "accept" });
       else if (isTyping || event.altKey || event.shiftKey) return;
       else if (command && letter === "z") act({ type: "undo" });
       else if (command) return;

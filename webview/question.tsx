@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { type Draft, maskedPassage } from "../src/core/task/draft";
+import { hasOneGap } from "../src/core/task/edits";
 import { MASK } from "../src/core/task/row";
 import { AddText, Editable } from "./editable";
 import type { Act } from "./host";
@@ -50,6 +51,7 @@ export function Question({ draft, act }: { draft: Draft; act: Act }): VNode {
           text={maskedPassage(draft)}
           placeholder={`Write the passage, with ${MASK} where the hidden reasoning goes`}
           startOpen={!draft.passage && !draft.span}
+          isValid={(masked) => hasOneGap(draft, masked)}
           onChange={(masked) => act({ type: "edit", edit: { kind: "setPassage", masked } })}
         >
           <MaskedPassage draft={draft} />

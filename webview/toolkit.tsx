@@ -10,7 +10,7 @@ import {
 import { type ComponentChildren, createContext, h, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 
-// The toolkit is retired, so this is the only file that knows of it.
+// The toolkit is retired, so no other code knows of it.
 provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeProgressRing(), vsCodeTextArea());
 
 const element = (tag: string, props: object, children?: ComponentChildren): VNode => h<object>(tag, props, children);
@@ -27,7 +27,7 @@ interface ButtonProps {
   title?: string;
   /** Its full name, where the text alone is the same on many buttons. */
   label?: string;
-  /** The second half of a double click would decide on the next draft unseen, so it does nothing. */
+  /** The second half of a double click would act on whatever has taken its place, so it does nothing. */
   isDecision?: boolean;
 }
 
@@ -43,6 +43,9 @@ export function Button({ children, kind = "secondary", label, onClick, title, ..
 export const Badge = ({ children }: { children: ComponentChildren }): VNode => element("vscode-badge", {}, children);
 
 export const ProgressRing = (): VNode => element("vscode-progress-ring", { "aria-hidden": true });
+
+export const isTextArea = (target: EventTarget | null): boolean =>
+  target instanceof Element && target.matches("vscode-text-area");
 
 interface TextAreaProps {
   label: string;

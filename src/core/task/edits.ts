@@ -151,12 +151,17 @@ function setPivot(draft: Draft, range: Range): Draft {
   return { ...draft, pivots: [...others, { at, text, wrong: [] }].sort((a, b) => a.at - b.at) };
 }
 
+/** Until a span has been chosen, a passage may also have none. */
+export function hasOneGap(draft: Draft, masked: string): boolean {
+  const gaps = masked.split(MASK).length - 1;
+  return gaps === 1 || (gaps === 0 && !draft.span);
+}
+
 function setPassage(draft: Draft, masked: string): Draft {
   if (masked === maskedPassage(draft)) return draft;
-  const [before = "", after, ...more] = masked.split(MASK);
-  if (more.length > 0 || (after === undefined && draft.span)) {
+  if (!hasOneGap(draft, masked))
     throw new GooseError(`The passage needs exactly one ${MASK}, where the hidden text goes.`);
-  }
+  const [before = "", after] = masked.split(MASK);
   if (after === undefined) return { ...draft, passage: before, verbatim: false };
   const hidden = spanText(draft);
   const span = { start: before.length, end: before.length + hidden.length };

@@ -34,6 +34,21 @@ export async function resume(dataset: Dataset, task: Task): Promise<Draft> {
   return reopen(task);
 }
 
+/** A draft that a rule has accepted meanwhile goes on as an edit of its row. Otherwise no list would show it. */
+export async function followRow(dataset: Dataset, draft: Draft): Promise<Draft> {
+  if (draft.replaces || !(await dataset.index()).ids.has(draft.id)) return draft;
+  for await (const row of dataset.tasksFrom(draft.source.path ?? "")) {
+    if (row.id === draft.id) return { ...draft, replaces: rowHash(row) };
+  }
+  return draft;
+}
+
+/** Drops an unsaved edit, and leaves its task as it was. */
+export async function dropEdit(dataset: Dataset, edit: Draft): Promise<Undo> {
+  await dataset.drafts.delete(edit.id);
+  return () => dataset.drafts.set(edit.id, edit);
+}
+
 /** Only what differs, so that the row keeps the fields that a draft does not have. */
 export function patchFor(row: Task, edited: Task): Patch {
   const unedited = toDraft(row, edited.id ?? "");

@@ -15,14 +15,17 @@ interface LongRun {
 
 /** Runs over a dataset with a progress bar, then says how it went, also when it was cancelled. */
 async function runOver(
+  services: Services,
   dataset: Dataset,
   title: string,
   work: (run: LongRun) => Promise<{ text: string; stoppedBy?: unknown }>,
 ): Promise<void> {
   const controller = new AbortController();
+  const signal = AbortSignal.any([controller.signal, services.requests.signal]);
+  signal.addEventListener("abort", () => controller.abort());
   const result = await withCancellableProgress(title, controller, (report) =>
     work({
-      signal: controller.signal,
+      signal,
       onWait: report,
       onProgress: (done, total) => report(`${done} of ${total} tasks`),
     }),
@@ -51,7 +54,7 @@ export async function measureCommand(services: Services, target: unknown): Promi
     withoutPassage: picked.includes(blind),
     teacher: picked.includes(teacher) ? options.teacher : undefined,
   };
-  await runOver(dataset, "Measuring", async (run) => {
+  await runOver(services, dataset, "Measuring", async (run) => {
     const { summary, stoppedBy } = await measureDataset(dataset, {
       ...options,
       ...extras,
@@ -67,7 +70,7 @@ export async function judgeCommand(services: Services, target: unknown): Promise
   if (!dataset) return;
   const judge = await services.model("judge");
   const options = { judge, concurrency: services.concurrency(judge) };
-  await runOver(dataset, "Judging", async (run) => {
+  await runOver(services, dataset, "Judging", async (run) => {
     const summary = await judgeDataset(dataset, { ...options, ...run });
     return { text: describeJudging(summary), stoppedBy: summary.stoppedBy };
   });

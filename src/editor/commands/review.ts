@@ -1,12 +1,14 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
+import type { Dataset } from "../../core/dataset/dataset";
 import { plural } from "../../core/task/text";
 import { acceptAll, removeSource } from "../../core/workflows/bulk-review";
 import { ANY_FINDING, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
 import { RULE_NAMES } from "../../core/workflows/check";
 import { findDraft } from "../../core/workflows/open-drafts";
-import { reject, reopen, resume, type Undo } from "../../core/workflows/review";
+import { dropEdit, reject, resume, type Undo } from "../../core/workflows/review";
 import { assertSaved } from "../datasets";
-import { runCommand, tell } from "../errors";
+import { runCommand, showError, tell } from "../errors";
 import { DraftSession } from "../panel/draft-session";
 import type { TaskPanel } from "../panel/task-panel";
 import { ReviewQueue } from "../review/review-queue";
@@ -55,7 +57,9 @@ export class ReviewCommands {
   }
 
   async acceptShown(target: unknown): Promise<void> {
-    const dataset = await this.services.datasets.named(target);
+    const { datasets } = this.services;
+    // The view lists the workspace's dataset even while another task file is open.
+    const dataset = (target instanceof SourceNode ? target.dataset : datasets.current()) ?? (await datasets.pick());
     if (!dataset) return;
     assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.acceptAll", target));
     const ids = new Set<string>();
@@ -63,10 +67,10 @@ export class ReviewCommands {
     if (ids.size === 0) return tell("No draft matches the filter.");
     const detail =
       "These are the drafts that match the view's filter. Their rows will say that a rule accepted them. Drafts with an error stay.";
-    const question = `Accept ${plural(ids.size, "draft")} unread?`;
+    const question = `Accept ${plural(ids.size, "draft")} unread into ${basename(dataset.path)}?`;
     if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Accept All"))) return;
     const { count, undo } = await acceptAll(dataset, ids);
-    this.done(`Accepted ${count} of ${plural(ids.size, "draft")}.`, undo);
+    this.done(dataset, `Accepted ${count} of ${plural(ids.size, "draft")}.`, undo);
   }
 
   async remove(target: unknown): Promise<void> {
@@ -75,28 +79,39 @@ export class ReviewCommands {
     assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.remove", target));
     if (target instanceof TaskNode) {
       const { draft, task } = target;
-      if (!draft?.replaces)
-        return this.done(`Removed the ${draft ? "draft" : "task"}.`, await reject(dataset, draft ?? reopen(task)));
-      await dataset.drafts.delete(draft.id);
-      return this.done("Dropped the edit. The accepted task stays as it was.", () =>
-        dataset.drafts.set(draft.id, draft),
-      );
+      if (draft?.replaces)
+        return this.done(
+          dataset,
+          "Dropped the edit. The accepted task stays as it was.",
+          await dropEdit(dataset, draft),
+        );
+      const undo = await reject(dataset, draft ?? (await resume(dataset, task)));
+      return this.done(dataset, `Removed the ${draft ? "draft" : "task"}.`, undo);
     }
     const name = target.source || "no source";
     if (
       !(await vscode.window.showWarningMessage(`Remove every task and draft from ${name}?`, { modal: true }, "Remove"))
     )
       return;
-    this.done(`Removed everything from ${name}.`, await removeSource(dataset, target.source));
+    this.done(dataset, `Removed everything from ${name}.`, await removeSource(dataset, target.source));
   }
 
   private filterFor(target: unknown): Filter {
     return { ...this.view.filter, source: target instanceof SourceNode ? target.source : undefined };
   }
 
-  private done(message: string, undo: Undo): void {
-    const { datasets } = this.services;
+  private done(dataset: Dataset, message: string, undo: Undo): void {
+    const { datasets, log } = this.services;
+    const run = async (): Promise<void> => {
+      try {
+        assertSaved(dataset, { label: "Save and Undo", run });
+        await undo();
+        datasets.changed();
+      } catch (error) {
+        showError(error, log);
+      }
+    };
     datasets.changed();
-    tell(message, { label: "Undo", run: () => undo().then(() => datasets.changed()) });
+    tell(message, { label: "Undo", run });
   }
 }

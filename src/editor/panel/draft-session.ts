@@ -9,7 +9,7 @@ import { mapDraftText } from "../../core/task/map-text";
 import type { Range } from "../../core/task/range";
 import { easier } from "../../core/workflows/propose";
 import { resultsOf } from "../../core/workflows/results";
-import { accept, reject, type Undo } from "../../core/workflows/review";
+import { accept, dropEdit, followRow, reject, type Undo } from "../../core/workflows/review";
 import type { Action, PanelState, SelectionUse } from "../../protocol";
 import { assertSaved } from "../datasets";
 import { explainError, type Remedy } from "../errors";
@@ -20,13 +20,17 @@ import { DraftSource } from "./draft-source";
 import { columnBesidePanel } from "./layout";
 
 const SOURCE_CHANGED = "The document has changed since this passage was read. The task keeps the text as it was.";
+/** An Accept that comes sooner after a refused edit was meant for the edited task. */
+const TIME_TO_READ_MS = 1000;
 
-/** One draft in the expert's hands. Every change is on disk before it is shown. */
+/** One draft in the expert's hands. Every change is saved as it is made. */
 export class DraftSession {
   readonly source: DraftSource;
   /** Settles once what was measured and judged before is in the state. */
   readonly loaded: Promise<void>;
   onChange?: () => void;
+  /** There, rejecting an edit of an accepted task drops only the edit. */
+  isInReview = false;
   status: PanelState["status"] = "open";
   notice?: { severity: "error" | "info"; text: string; remedy?: Remedy };
   private readonly history: DraftHistory;
@@ -35,6 +39,7 @@ export class DraftSession {
   private checked?: { draft: Draft; findings: Finding[] };
   private undoDecision?: Undo;
   private taskCount = 0;
+  private editRefusedAt = -Infinity;
   private queue: Promise<void>;
 
   constructor(
@@ -55,6 +60,15 @@ export class DraftSession {
 
   get canUndo(): boolean {
     return this.status !== "open" || this.history.canUndo;
+  }
+
+  get isBusy(): boolean {
+    return this.assistant.request !== undefined;
+  }
+
+  /** Settles when the actions given so far have ended. */
+  get settled(): Promise<void> {
+    return this.queue;
   }
 
   get state(): PanelState {
@@ -90,7 +104,7 @@ export class DraftSession {
     if (action.type === "remedy") return this.attempt(async () => void (await this.takeNotice()?.run()));
     if (action.type === "reveal") return this.attempt(() => this.source.reveal(this.draft));
     // Nobody can agree to a task that they have not seen yet.
-    if (this.assistant.request && action.type === "accept") return Promise.resolve();
+    if (this.isBusy && action.type === "accept") return Promise.resolve();
     return (this.queue = this.queue.then(async () => {
       await this.attempt(() => this.perform(action));
       this.services.datasets.changed();
@@ -99,8 +113,9 @@ export class DraftSession {
 
   async save(changed: Draft, edit?: Edit): Promise<void> {
     if (changed === this.draft) return;
-    const draft = mapDraftText({ ...changed, touched: true }, this.source.replacements.apply);
+    let draft = mapDraftText({ ...changed, touched: true }, this.source.replacements.apply);
     try {
+      draft = await followRow(this.dataset, draft);
       await this.dataset.drafts.set(draft.id, draft);
     } finally {
       // Work that cannot be saved stays on the screen, beside the reason.
@@ -136,7 +151,9 @@ export class DraftSession {
   }
 
   private async perform(action: Action): Promise<void> {
+    if (action.type === "accept" && performance.now() < this.editRefusedAt + TIME_TO_READ_MS) return;
     this.takeNotice();
+    this.editRefusedAt = -Infinity;
     if (action.type === "undo") return this.undo();
     if (action.type === "openDataset") {
       return void (await vscode.window.showTextDocument(vscode.Uri.file(this.dataset.path), {
@@ -146,7 +163,10 @@ export class DraftSession {
     if (this.status !== "open") return;
     switch (action.type) {
       case "edit":
-        return this.edit(action.edit);
+        return this.edit(action.edit).catch((error: unknown) => {
+          this.editRefusedAt = performance.now();
+          throw error;
+        });
       case "useSelection":
         return this.useSelection(action.as);
       case "propose":
@@ -195,8 +215,9 @@ export class DraftSession {
   }
 
   private async discard(): Promise<void> {
-    if (this.draft.replaces) this.assertSaved("Remove", "discard");
-    this.undoDecision = await reject(this.dataset, this.draft);
+    const isOnlyEdit = this.isInReview && this.draft.replaces;
+    if (this.draft.replaces && !isOnlyEdit) this.assertSaved("Remove", "discard");
+    this.undoDecision = await (isOnlyEdit ? dropEdit : reject)(this.dataset, this.draft);
     this.status = "discarded";
   }
 

@@ -22,6 +22,8 @@ export class TaskPanel implements vscode.Disposable {
   private channel?: PanelChannel;
   private session?: DraftSession;
   private review?: ReviewQueue;
+  /** Sessions that were replaced during a request. */
+  private unseen: DraftSession[] = [];
   private moving: Promise<unknown> = Promise.resolve();
   private isDraftOpen?: boolean;
   private readonly highlights = new Highlights();
@@ -62,8 +64,8 @@ export class TaskPanel implements vscode.Disposable {
 
   /** A session that is replaced finishes its request unseen, and leaves a draft. */
   show(session: DraftSession, review?: ReviewQueue): void {
-    this.follow(session);
     this.review = review;
+    this.follow(session);
     const column = vscode.ViewColumn.Beside;
     if (!this.panel)
       this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, column, { retainContextWhenHidden: true }));
@@ -85,8 +87,7 @@ export class TaskPanel implements vscode.Disposable {
     if (!session) throw new GooseError("No task is open. Propose one from a selection, or open a draft.");
     if (!this.panel?.visible) this.show(session, review);
     if (action.type === "skip") return this.move(session, (queue) => this.skip(queue, session));
-    if (action.type === "undo" && review && !session.canUndo) return this.move(session, (queue) => queue.back());
-    await session.act(action);
+    await (action.type === "undo" && review ? this.undoInReview(session) : session.act(action));
   }
 
   dispose(): void {
@@ -105,6 +106,14 @@ export class TaskPanel implements vscode.Disposable {
     const isDecision = action.type === "accept" || action.type === "discard";
     const isInView = this.panel?.visible && session === this.session;
     if (!isInView && isDecision && session.notice?.severity === "error") throw new GooseError(session.notice.text);
+  }
+
+  /** A decision that is still being saved is the one to undo, so it must end first. */
+  private async undoInReview(pressedOn: DraftSession): Promise<void> {
+    if (!pressedOn.isBusy) await pressedOn.settled;
+    await this.moving;
+    const { session } = this;
+    await (session?.canUndo ? session.act({ type: "undo" }) : this.move(session, (queue) => queue.back()));
   }
 
   private async lookAhead(): Promise<void> {
@@ -147,9 +156,15 @@ export class TaskPanel implements vscode.Disposable {
     await this.moving;
   }
 
-  private follow(session: DraftSession): void {
+  private follow(opened: DraftSession): void {
     if (this.session) this.session.onChange = undefined;
+    // A second session on a draft would be overwritten when the first one's request ends.
+    const busy = [...this.unseen, ...(this.session ? [this.session] : [])].filter(({ isBusy }) => isBusy);
+    const session =
+      busy.find(({ dataset, draft }) => dataset === opened.dataset && draft.id === opened.draft.id) ?? opened;
+    this.unseen = busy.filter((other) => other !== session);
     this.session = session;
+    session.isInReview = this.review !== undefined;
     this.lookingAhead.request();
     // In a review the next draft is the answer to a decision, and drawing the decided one first would only delay it.
     session.onChange = () =>

@@ -1,6 +1,7 @@
 import type { Dataset } from "../../core/dataset/dataset";
 import { collect, type Filter, matchingDrafts } from "../../core/workflows/catalogue";
 import { countDrafts, findDraft } from "../../core/workflows/open-drafts";
+import { FixableError } from "../errors";
 import { DraftSession } from "../panel/draft-session";
 import type { Services } from "../services";
 
@@ -44,9 +45,13 @@ export class ReviewQueue {
 
   /** The last draft that was passed, with its decision taken back. */
   async back(): Promise<DraftSession | undefined> {
-    const session = this.passed.pop();
-    if (session && session.status !== "open") await session.act({ type: "undo" });
-    this.left += session ? 1 : 0;
+    const session = this.passed.at(-1);
+    if (!session) return undefined;
+    if (session.status !== "open") await session.act({ type: "undo" });
+    const { status, notice } = session;
+    if (status !== "open" && notice) throw new FixableError(notice.text, ...(notice.remedy ? [notice.remedy] : []));
+    this.passed.pop();
+    this.left++;
     return session;
   }
 
