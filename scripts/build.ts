@@ -1,13 +1,15 @@
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { buildInParts } from "./build/in-parts";
+import { licenceNotices } from "./build/notices";
 
 const shared: BuildOptions = {
   bundle: true,
   minify: true,
   keepNames: true,
   legalComments: "linked",
+  metafile: true,
   logLevel: "warning",
 };
 const node: BuildOptions = { ...shared, platform: "node", target: "node20", mainFields: ["module", "main"] };
@@ -34,7 +36,7 @@ const readerInThread: Plugin = {
 
 async function main(): Promise<void> {
   await rm("dist", { recursive: true, force: true });
-  await Promise.all([
+  const results = await Promise.all([
     buildInParts(
       { entry: resolve("src/extension.ts"), outfile: "dist/extension.js", trimmed: ["zod"] },
       { ...node, external: ["vscode"], plugins: [readerInThread] },
@@ -76,6 +78,7 @@ async function main(): Promise<void> {
       plugins: [woff2Only, highlighterApart],
     }),
   ]);
+  await writeFile("dist/THIRD-PARTY.txt", licenceNotices(results.flat()));
 }
 
 main().catch((error: Error) => {

@@ -1,6 +1,6 @@
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type BuildResult } from "esbuild";
 import { findModules, homeOf, membersUsed, type Modules } from "./layout";
 import { linkOnFirstUse } from "./link";
 
@@ -23,7 +23,7 @@ interface Order {
 export async function buildInParts(
   { entry, outfile, folder = "parts", trimmed = [] }: Order,
   options: BuildOptions,
-): Promise<void> {
+): Promise<BuildResult[]> {
   const modules = await findModules(entry, options);
   const { external = [] } = options;
   const sources = new Map<string, Set<string>>();
@@ -42,7 +42,7 @@ export async function buildInParts(
     ...options,
     plugins: [linkOnFirstUse({ modules, entry, external, file, partsFolder })],
   });
-  await Promise.all([
+  return Promise.all([
     build({ ...linked(`./${folder}`), entryPoints: [entry], outfile }),
     ...[...sources].map(([file, lines]) =>
       build({
