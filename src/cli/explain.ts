@@ -26,7 +26,7 @@ function whereToFix(message: string, flags: ServerFlags & RoleFlags): Partial<Re
       ? "The key is read from GOLDEN_GOOSE_API_KEY."
       : `This server's key is read from the variable that ${prefix}key-env names.`,
     model: `The model is set with ${[`${prefix}model`, ...sharing.map((each) => `--${each}-model`)].join(" or ")}.`,
-    proxy: "The proxy is read from HTTPS_PROXY and HTTP_PROXY, and the exemptions from NO_PROXY.",
+    proxy: "The proxy is read from HTTPS_PROXY, HTTP_PROXY and ALL_PROXY, and the exemptions from NO_PROXY.",
     certificate: "The command line trusts the issuers in the file that NODE_EXTRA_CA_CERTS names.",
   };
 }

@@ -1,13 +1,15 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import type { Readable } from "node:stream";
-import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy } from "./proxy";
+import { CONNECT_TIMEOUT_MS, type Detour, PROXY_REFUSAL, proxyFor, throughProxy, withoutProxyAddress } from "./proxy";
 
-const CONNECT_TIMEOUT_MS = 20_000;
 const KEEP_ALIVE_MS = 30_000;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const WITHOUT_BODY = new Set([204, 205, 304]);
+
+/** The error codes of a certificate that cannot be trusted. */
+export const UNTRUSTED = /CERT|SIGNATURE|ISSUER|^INVALID_(CA|PURPOSE)$/;
 
 export interface HttpOptions {
   method?: string;
@@ -42,7 +44,9 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
 async function sendThrough(proxy: URL, url: URL, options: HttpOptions): Promise<http.IncomingMessage> {
   const route = { url, proxy, signal: options.signal };
   const { reply, isRefused } = await throughProxy(route, (detour) => send(url, options, detour));
-  if (isRefused) reply.statusCode = PROXY_REFUSAL;
+  // Without a tunnel, only its form tells a model server's "forbidden" from the proxy's.
+  const isPage = !reply.headers["content-type"]?.includes("json");
+  if (isRefused ?? (reply.statusCode === 403 && isPage)) reply.statusCode = PROXY_REFUSAL;
   return reply;
 }
 
@@ -55,7 +59,7 @@ function send(
     const settings = { method, headers, signal, ...(detour && { agent: detour.agent }) };
     const request = (url.protocol === "https:" ? https : http).request(url, settings, resolve);
     if (detour) request.once("proxyConnect", detour.onProxyReached);
-    request.on("error", reject);
+    request.on("error", (error) => reject(withoutProxyAddress(error)));
     request.on("socket", (socket) => {
       // Without probes, a connection that died while the laptop slept looks like a patient server.
       if (!request.reusedSocket) request.setSocketKeepAlive(true, KEEP_ALIVE_MS);

@@ -1,10 +1,12 @@
 import http, { type Agent } from "node:http";
 import https from "node:https";
-import { codeOf } from "./errors";
+import { codeOf, messageOf } from "./errors";
 import { isOnThisMachine } from "./this-machine";
 
 const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
-const CONNECT_TIMEOUT_MS = 20_000;
+/** VS Code makes the connection to its proxy, and reports a failure in these words, with the password and no code. */
+const EDITOR_FAULT = /^Failed to establish a socket connection to proxies/;
+export const CONNECT_TIMEOUT_MS = 20_000;
 export const PROXY_REFUSAL = 407;
 
 /** The way to a proxy. The request must be given `agent`, and report its "proxyConnect" event. */
@@ -44,8 +46,25 @@ export async function proxyFor(url: URL): Promise<URL | undefined> {
   // Where the variable has no scheme the package adds the request's, but other programs take such a proxy to be http.
   const address = named.includes(found) ? found : found.replace(/^https:/, "http:");
   if (!/^https?:/i.test(address)) throw proxyError("UNSUPPORTED_SCHEME");
-  if (!URL.canParse(address)) throw proxyError("INVALID_ADDRESS");
-  return new URL(address);
+  try {
+    const proxy = new URL(address);
+    // The agents do this too, but their error would pass for the network's.
+    decodeURIComponent(`${proxy.username}:${proxy.password}`);
+    return proxy;
+  } catch {
+    throw proxyError("INVALID_ADDRESS");
+  }
+}
+
+/** For every error of a request, since any may have gone through the editor's proxy. */
+export const withoutProxyAddress = (error: Error): Error =>
+  EDITOR_FAULT.test(messageOf(error)) ? proxyError("NO_CONNECTION") : error;
+
+/** What stopped a proxy from being used, as the end of a sentence that starts with it. */
+export function proxyTrouble(code: string): string {
+  if (code === "PROXY_UNSUPPORTED_SCHEME") return "is not an http:// or https:// proxy, and SOCKS is not supported";
+  if (code === "PROXY_INVALID_ADDRESS") return "has an address that cannot be read (in a password, write % as %25)";
+  return `could not be reached (${code.replace("PROXY_", "")})`;
 }
 
 /** Sends one request through a proxy, and tells the proxy's faults from the server's. */

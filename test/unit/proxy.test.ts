@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import http, { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { httpFetch } from "../../src/core/http";
 import { connectServer } from "../support/connect";
 import { proxyFor, useProxyVariables } from "../../src/core/proxy";
+import { RayClient } from "../../src/core/training/ray-client";
 import { asking, errorOf, QUICK, serve } from "./models/setup";
 
 const MADE_UP = "models.invalid";
@@ -107,6 +108,7 @@ test.each(["http", "https"])("a proxy that is down is named as the cause for %s"
 test.each([
   ["socks5://127.0.0.1:0", "PROXY_UNSUPPORTED_SCHEME"],
   ["http://no such", "PROXY_INVALID_ADDRESS"],
+  ["http://me:50%off@127.0.0.1:0", "PROXY_INVALID_ADDRESS"],
 ])("%s is refused, and not gone around", async (address, code) => {
   setVariables({ HTTPS_PROXY: address });
   await expect(httpFetch(`https://${MADE_UP}`)).rejects.toMatchObject({ code });
@@ -124,4 +126,35 @@ test("a request can be cancelled while the proxy is silent", async () => {
     name: "AbortError",
   });
   await expect.poll(() => isClosed).toBe(true);
+});
+
+test.each([
+  ["text/html", "proxy"],
+  ["application/json", "key"],
+])("without a tunnel, a 403 as %s is a fault of the %s", async (type, fault) => {
+  const proxy = createServer((_, response) => response.writeHead(403, { "content-type": type }).end("{}"));
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  setVariables({ HTTP_PROXY: `127.0.0.1:${(proxy.address() as AddressInfo).port}` });
+  const model = connectServer({ url: `http://${MADE_UP}/v1`, model: "any" }, QUICK);
+  expect(await errorOf(model.chat(asking()))).toMatchObject({ fault });
+});
+
+test("the password in the editor's own error about its proxy reaches no message", async () => {
+  const words = "Failed to establish a socket connection to proxies: PROXY me:hunter2@proxy";
+  const connect = vi.spyOn(http.globalAgent, "createConnection");
+  connect.mockImplementation((_, done) => void done!(new Error(words), undefined as never));
+  onTestFinished(() => connect.mockRestore());
+  const url = `http://${(await startProxy()).host}`;
+  for (const ask of [
+    () => connectServer({ url }, QUICK).chat(asking()),
+    () => new RayClient(url).version(),
+    () => httpFetch(url),
+  ]) {
+    const { message } = await ask().then(
+      () => new Error("It was answered."),
+      (error: Error) => error,
+    );
+    expect([/proxy/.test(message), /hunter2/.test(message)], message).toEqual([true, false]);
+  }
 });

@@ -18,13 +18,15 @@ export interface PhraseOrder {
   known: readonly string[];
   wanted: number;
   needed: number;
+  /** False for whole options. */
+  isPivot?: boolean;
 }
 
 /** New wrong phrases for one pivot, or new wrong options for a whole span. */
 export function askForPhrases(session: Session, brief: Brief, order: PhraseOrder): Promise<string[]> {
-  const { range, known, wanted, needed } = order;
+  const { range, known, wanted, needed, isPivot } = order;
   const truth = cut(brief.passage, range);
-  const phrases = new WrongPhrases(brief, range, { known });
+  const phrases = new WrongPhrases(brief, range, { known, isPivot });
   const marked = `${brief.passage.slice(0, range.start)}⟦${truth}⟧${brief.passage.slice(range.end)}`;
   return ask(session, {
     name: "distractors",

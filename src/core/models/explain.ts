@@ -1,3 +1,4 @@
+import { PROXY_REFUSAL, proxyTrouble } from "../proxy";
 import { ModelError } from "./chat";
 import { kindOf, type Failure } from "./failure";
 
@@ -88,10 +89,9 @@ function unreachable(code: string, address: string): string {
 function proxyFault({ details: { status, network = "" } }: Failure, address: string): string {
   const proxy = `The proxy on the way to ${address}`;
   const bypass = "or exempt this server from the proxy";
-  if (status === 407)
+  if (status === PROXY_REFUSAL)
     return `${proxy} refused the request. Sign in to it, ask whoever runs it to allow this server, ${bypass}.`;
-  const code = /^PROXY_(.+)/.exec(network)?.[1];
-  return `${proxy} could not be reached${code ? ` (${code})` : ""}. Correct the proxy's address, ${bypass}.`;
+  return `${proxy} ${proxyTrouble(network)}. Correct the proxy's address, ${bypass}.`;
 }
 
 function untrusted(code: string, address: string): string {

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { UNTRUSTED } from "../http";
+import { PROXY_REFUSAL } from "../proxy";
 
 export interface FailureDetails {
   /** Absent when the connection failed, or the error came inside an answer. */
@@ -94,9 +96,6 @@ export type FailureKind =
   | "rejected";
 
 const DROPPED = /^(ECONNRESET|EPIPE|ECONNABORTED|ERR_STREAM_PREMATURE_CLOSE)$/;
-const UNTRUSTED = /CERT|SIGNATURE|ISSUER|^INVALID_(CA|PURPOSE)$/;
-/** The editor makes the connection to its proxy, and reports a failure in these words, with no code. */
-const EDITOR_PROXY = /^Failed to establish a socket connection to proxies/;
 const QUOTA =
   /insufficient_quota|exceeded your current quota|billing_|insufficient (credit|balance)|Request too large for/i;
 const OVERFLOW =
@@ -106,7 +105,7 @@ const UNKNOWN_MODEL =
 
 export function kindOf({ message, details: { status, network, labels = "" } }: Failure): FailureKind {
   const said = `${labels} ${message}`;
-  if (status === 407 || (network && (network.startsWith("PROXY_") || EDITOR_PROXY.test(message)))) return "proxy";
+  if (status === PROXY_REFUSAL || network?.startsWith("PROXY_")) return "proxy";
   if (network && UNTRUSTED.test(network)) return "certificate";
   if (network) return DROPPED.test(network) ? "broken" : "unreachable";
   if (status && status >= 300 && status < 400) return "redirect";

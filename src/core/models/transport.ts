@@ -54,12 +54,23 @@ class Client extends OpenAI {
   }
 }
 
+/** The package reads this variable as it starts, and throws if that is malformed. */
+function newClient(address: string, headers: Record<string, string>): Client {
+  const custom = process.env.OPENAI_CUSTOM_HEADERS;
+  delete process.env.OPENAI_CUSTOM_HEADERS;
+  try {
+    return new Client(address, headers);
+  } finally {
+    if (custom !== undefined) process.env.OPENAI_CUSTOM_HEADERS = custom;
+  }
+}
+
 /** The wire to one server. Whatever goes wrong is thrown as a Failure, or as the signal's reason. */
 export class Transport {
   private readonly client: Client;
 
   constructor(address: string, apiKey: string | undefined) {
-    this.client = new Client(address, {
+    this.client = newClient(address, {
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
       "user-agent": "golden-goose",

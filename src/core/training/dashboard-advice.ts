@@ -1,8 +1,8 @@
 import { codeOf, messageOf } from "../errors";
-import { PROXY_REFUSAL } from "../proxy";
+import { UNTRUSTED } from "../http";
+import { PROXY_REFUSAL, proxyTrouble } from "../proxy";
 
 export const EXAMPLE = "such as http://127.0.0.1:8265";
-const UNTRUSTED = /CERT|SIGNATURE/;
 const EXEMPT = "or exempt the trainer from the proxy with NO_PROXY (http.noProxy)";
 const BEHIND_PROXY = `A proxy answers, but Ray behind it does not. Check that Ray runs and that the proxy can reach it, ${EXEMPT}.`;
 
@@ -28,7 +28,7 @@ export function faultOfSilence(error: unknown): "proxy" | "certificate" | "addre
 export function explainSilence(error: unknown): string {
   const code = codeOf(error) ?? "";
   if (code.startsWith("PROXY_")) {
-    return `the proxy on the way could not be reached (${code.replace("PROXY_", "")}). Correct its address, ${EXEMPT}.`;
+    return `the proxy on the way ${proxyTrouble(code)}. Correct its address, ${EXEMPT}.`;
   }
   if (code === "ECONNREFUSED") {
     return `nothing is listening there. Start Ray with "ray start --head", or open your SSH tunnel to it.`;

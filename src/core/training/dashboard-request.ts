@@ -2,7 +2,7 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import { text } from "node:stream/consumers";
-import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy } from "../proxy";
+import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy, withoutProxyAddress } from "../proxy";
 
 const SILENCE_MS = 60_000;
 
@@ -38,7 +38,7 @@ async function send(url: URL, { body, ...options }: Request, detour?: Detour): P
     );
     if (detour) request.once("proxyConnect", detour.onProxyReached);
     request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
-    request.on("error", reject).end(body);
+    request.on("error", (error) => reject(withoutProxyAddress(error))).end(body);
   });
   return { status: response.statusCode ?? 0, body: await text(response) };
 }

@@ -51,7 +51,13 @@ export async function suggestPhrases(
   if (!pivot?.text.trim() || !draft.span) throw new GooseError("There is no right answer to vary yet. Write it first.");
   const missing = draft.pivots.length === 1 ? draft.optionCount - 1 - pivot.wrong.length : 0;
   const wanted = target.phrase !== undefined ? 2 : Math.max(missing, isFreeForm(draft) ? 2 : PHRASES_PER_PIVOT);
-  const order = { range: pivotRange(pivot, draft.span.start), known: pivot.wrong, wanted, needed: 1 };
+  const order = {
+    range: pivotRange(pivot, draft.span.start),
+    known: pivot.wrong,
+    wanted,
+    needed: 1,
+    isPivot: !isFreeForm(draft),
+  };
   const texts = await askForPhrases(session, briefOf(draft, wishes), order);
   return target.phrase === undefined
     ? { kind: "addPhrases", pivot: target.pivot, texts }
@@ -87,7 +93,13 @@ export async function harder(session: Session, draft: Draft, wishes: Pick<Wishes
   const subtler = [];
   for (const [index, pivot] of pivots.entries()) {
     const needed = Math.max(1, pivot.wrong.length - sparesOf(draft, index).length);
-    const order = { range: pivotRange(pivot, span.start), known: pivot.wrong, wanted: needed + 2, needed };
+    const order = {
+      range: pivotRange(pivot, span.start),
+      known: pivot.wrong,
+      wanted: needed + 2,
+      needed,
+      isPivot: !isFreeForm(draft),
+    };
     subtler.push({ ...pivot, wrong: await askForPhrases(session, brief, order) });
   }
   return { ...draft, pivots: subtler };

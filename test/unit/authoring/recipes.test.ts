@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BlindTally } from "../../../src/core/task/blind-rules";
-import { type Draft, recompose, spanText, toTask } from "../../../src/core/task/draft";
+import { type Draft, recompose, spanText, toTask, wholeSpanPivot } from "../../../src/core/task/draft";
 import { cut } from "../../../src/core/task/range";
 import { propose, suggestPhrases } from "../../../src/core/workflows/propose";
 import { bareDraft, modelSaying, OPINION, opinionDraft, rangeOf } from "../../support/drafts";
@@ -163,4 +163,11 @@ test("asking for another phrase never returns one that the task has", async () =
   const session = modelSaying({ distractors: [first.wrong[1], "rent is optional"] });
   const edit = await suggestPhrases(session, opinionDraft(), { pivot: 0, phrase: 2 }, {});
   expect(edit).toEqual({ kind: "setPhrase", pivot: 0, phrase: 2, text: "rent is optional" });
+});
+
+test("a whole option of an odd length is kept for the expert to weigh", async () => {
+  const draft = opinionDraft();
+  const freeForm = { ...draft, pivots: [wholeSpanPivot(spanText(draft))] };
+  const edit = await suggestPhrases(modelSaying({ distractors: ["It is void."] }), freeForm, { pivot: 0 }, {});
+  expect(edit).toEqual({ kind: "addPhrases", pivot: 0, texts: ["It is void."] });
 });

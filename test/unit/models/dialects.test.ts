@@ -37,7 +37,7 @@ describe.each(DIALECTS)("%s", (dialect) => {
   test.each([undefined, "the-right-key"])("sends nothing from the environment, with key %s", async (apiKey) => {
     onTestFinished(() => void vi.unstubAllEnvs());
     for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"]) vi.stubEnv(`OPENAI_${name}`, "foreign");
-    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Team: foreign\nAuthorization: Bearer foreign");
+    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Team: foreign\nAuthorization: Bearer foreign\n{malformed}: foreign");
     const { model, server } = await serve({ dialect, apiKey }, { apiKey });
     await model.chat(asking());
     expect(JSON.stringify([server.requests, server.lookups])).not.toContain("foreign");

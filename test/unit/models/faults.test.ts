@@ -6,12 +6,7 @@ test.each<[string, FailureDetails, string, string]>([
   ["", { network: "PROXY_ECONNREFUSED" }, "proxy", "could not be reached (ECONNREFUSED)"],
   ["", { network: "PROXY_ECONNRESET" }, "proxy", "could not be reached"],
   ["", { network: "PROXY_CERT_HAS_EXPIRED" }, "proxy", "CERT_HAS_EXPIRED"],
-  [
-    "Failed to establish a socket connection to proxies: PROXY me:hunter2@proxy",
-    { network: "none" },
-    "proxy",
-    "Correct",
-  ],
+  ["", { network: "PROXY_UNSUPPORTED_SCHEME" }, "proxy", "SOCKS is not supported"],
   ["", { status: 407 }, "proxy", "Sign in"],
   ["", { network: "UNABLE_TO_VERIFY_LEAF_SIGNATURE" }, "certificate", "not trusted"],
   ["", { network: "SELF_SIGNED_CERT_IN_CHAIN" }, "certificate", "not trusted"],
