@@ -39,6 +39,8 @@ const STEPS: ((datasets: Datasets) => unknown)[] = [
   () => trialProposal({ model: NO_MODEL, seed: 0 }, "balanced").catch(() => undefined),
   () => checkTask({ question: `${TRIAL_PASSAGE} [MASK]`, options: ["So it does.", "So it does not."], answer: "A" }),
   () => import("../protocol"),
+  () => import("../core/dataset/lock"),
+  () => import("./panel/draft-session"),
   (datasets) => datasets.current()?.tally(),
 ];
 

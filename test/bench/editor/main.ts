@@ -95,6 +95,7 @@ async function timeProposals(editor: Editor, ui: Workbench, stopwatch: Stopwatch
     await ui.button("Discard").click();
     return {
       beyond: options - key - modelTime,
+      request: replies[0].start - key,
       lead: replies.at(-1)!.end - span,
       passage: passage - key,
       page: page - key,
@@ -124,6 +125,10 @@ async function timeProposals(editor: Editor, ui: Workbench, stopwatch: Stopwatch
     "Selection to preview beyond that, a window's first",
     first.map(({ beyond }) => beyond),
     { atMost: 150 },
+  );
+  print(
+    "Of that, until the request reaches the server",
+    first.map(({ request }) => request),
   );
   print(
     "Selection to preview beyond that, later ones",
