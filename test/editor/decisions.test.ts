@@ -32,6 +32,8 @@ const field = () => at.ui.panel.locator("vscode-text-area textarea");
 const read = () => at.editor.page.waitForTimeout(1000);
 
 async function openDraft(index: number): Promise<void> {
+  // A webview takes the focus back a moment after the palette closes, which would close the list too.
+  await at.editor.page.locator('.monaco-editor[data-uri$="opinion.txt"] .view-lines').click();
   await at.ui.command("Golden Goose: Open Draft");
   await at.editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "opinion.txt" }).nth(index).click();
 }
@@ -75,6 +77,7 @@ test("letters that were meant for a field decide nothing when a failed decision 
     writeFileSync(at.dataset, `${JSON.stringify({ ...numberedTask(1), version: 99 })}\n`);
   });
   await typing;
+  await eventually(shown).toBe("a");
   writeFileSync(at.dataset, "");
   expect([await shown(), await draftIds()]).toEqual(["a", IDS]);
 });
