@@ -2,9 +2,7 @@ import { createRequire, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
 import { build, type BuildOptions, type BuildResult } from "esbuild";
 import { findModules, homeOf, membersUsed, type Modules } from "./layout";
-import { linkOnFirstUse } from "./link";
-
-const quoted = (text: string): string => JSON.stringify(text);
+import { linkOnFirstUse, quoted } from "./link";
 
 interface Order {
   /** An absolute path. */

@@ -5,7 +5,7 @@ import { homeOf, type Link, type Modules } from "./layout";
 
 const NAMESPACE = "link";
 const STAND_IN = "stand-in";
-const quoted = (text: string): string => JSON.stringify(text);
+export const quoted = (text: string): string => JSON.stringify(text);
 
 /** These need the imported module to have run already. */
 const NEEDS_ITS_IMPORTS = /^(?:import "|export \*)/m;

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { contentOf } from "./task/question";
 import type { Task } from "./task/row";
 import { studentPrompt } from "./task/student-prompt";
 
@@ -19,3 +20,6 @@ export const promptHash = (task: Task): string => shortHash(studentPrompt(task) 
 /** Tells a row from its twins, which have other distractors or another id. */
 export const rowHash = ({ id, question, options, answer }: Task): string =>
   shortHash(JSON.stringify([id, question, options, answer]));
+
+/** A row made elsewhere is known by its content, which stays the same wherever in the file it stands. */
+export const contentId = (task: Task): string => shortHash(contentOf(task));

@@ -1,17 +1,13 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Benchmark } from "./figure";
 
-const ISOLATIONS = [["--net"], ["--net", "--map-root-user"]];
+const LOOPBACK_ONLY = join(__dirname, "..", "..", "scripts", "loopback-only.sh");
 
 /** Runs peers/contest.ts in a network with nothing but loopback, since the peers call home by default. */
 const peers: Benchmark = async function* (options) {
-  const isolation = ISOLATIONS.find(
-    (flags) => spawnSync("unshare", [...flags, "ip", "link", "set", "lo", "up"]).status === 0,
-  );
-  if (!isolation) throw new Error("The peers run only in a network namespace, and none could be made.");
   const contest = [
     process.execPath,
     "--import",
@@ -19,7 +15,7 @@ const peers: Benchmark = async function* (options) {
     join(__dirname, "peers", "contest.ts"),
     JSON.stringify(options),
   ];
-  const child = spawn("unshare", [...isolation, "bash", "-c", 'ip link set lo up && exec "$@"', "bash", ...contest], {
+  const child = spawn("bash", [LOOPBACK_ONLY, "--or-fail", ...contest], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const closed = once(child, "close");

@@ -89,6 +89,7 @@ test("a passage that has lost its gap stays in its field, and Ctrl+Enter does no
   await at.ui.panel.getByText("needs exactly one [MASK]").waitFor();
   await read();
   expect([rowIds(), await field().inputValue()]).toEqual([[], "Rent is owed, for a reason."]);
+  await at.ui.screenshot("refused-edit");
   await field().fill("Rent is owed, for this reason: [MASK]");
   await press("Control+Enter");
   await eventually(() => at.rows().map(({ question }) => question)).toEqual([expect.stringContaining("this reason")]);
@@ -100,6 +101,7 @@ test("in a review, rejecting an edit of an accepted task keeps the task", async 
   await at.ui.command("Golden Goose: Review Drafts");
   for (let skips = 0; (await read(), await shown()) !== "a" && skips < IDS.length; skips++)
     await at.ui.button("Skip").click();
+  await at.ui.screenshot("drop-edit");
   await at.ui.button("Drop edit").click();
   await eventually(draftIds).toEqual(["b", "c", "d"]);
   expect(rowIds()).toEqual(["a"]);

@@ -57,6 +57,10 @@ export class TaskStore {
     return this.file.index();
   }
 
+  async has(id: string): Promise<boolean> {
+    return (await this.index()).ids.has(id);
+  }
+
   /** Fails now, before any work is spent, if a task could not be added. */
   async assertUsable(): Promise<void> {
     await assertWritable(this.path);

@@ -1,3 +1,4 @@
+import { kindOf, SPACE } from "../task/characters";
 import type { ChatMessage, ChatReply, ChatRequest } from "./chat";
 import { tooLong } from "./explain";
 import type { Failure } from "./failure";
@@ -28,7 +29,7 @@ function estimatePrompt(messages: readonly ChatMessage[]): number {
     let [plain, alphabetic] = [0, 0];
     for (let at = 0; at < content.length; at++) {
       const code = content.charCodeAt(at);
-      if (code <= 0x20 || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)) plain++;
+      if (((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || kindOf(code) === SPACE) plain++;
       else if (code >= 0xc0 && code <= 0x7ff) alphabetic++;
     }
     tokens +=

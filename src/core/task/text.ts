@@ -19,7 +19,7 @@ export function spacingKey(text: string, syntax: Syntax): string {
   return key + proseKey(text.slice(position));
 }
 
-/** `replace` would give a chain of pieces, which takes ten times the memory. */
+/** `replace` would give a chain of pieces, which takes several times the memory. */
 const proseKey = (text: string): string => text.split(/\s+/).join("");
 
 function codeKey(code: string): string {

@@ -27,7 +27,8 @@ export function faultOfSilence(error: unknown): "proxy" | "certificate" | "addre
 /** Why no reply came, and what to do about it. */
 export function explainSilence(error: unknown): string {
   const code = codeOf(error) ?? "";
-  if (code.startsWith("PROXY_")) {
+  const fault = faultOfSilence(error);
+  if (fault === "proxy") {
     return `the proxy on the way ${proxyTrouble(code)}. Correct its address, ${EXEMPT}.`;
   }
   if (code === "ECONNREFUSED") {
@@ -36,7 +37,7 @@ export function explainSilence(error: unknown): string {
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "the host name is unknown. Check its spelling.";
   if (code === "EPROTO") return "it does not speak TLS. Try http:// in place of https://.";
   if (code.startsWith("HPE_")) return `it does not speak HTTP. Use the port of Ray's dashboard, ${EXAMPLE}.`;
-  if (UNTRUSTED.test(code)) {
+  if (fault === "certificate") {
     return (
       `its certificate is not trusted (${code}). Check the host name. For a private certificate, ` +
       "give its issuer's file with --certificate (goldenGoose.trainer.certificate)."

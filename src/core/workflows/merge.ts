@@ -7,9 +7,8 @@ import { ROWS_PER_WRITE } from "../dataset/lines";
 import { patchLine } from "../dataset/row-changes";
 import { readRows } from "../dataset/rows";
 import { GooseError } from "../errors";
-import { shortHash } from "../hash";
+import { contentId } from "../hash";
 import type { Draft } from "../task/draft";
-import { contentOf } from "../task/question";
 import type { Source } from "../task/row";
 import { OpenDrafts } from "./open-drafts";
 
@@ -76,7 +75,7 @@ async function mergeRows(input: Dataset, { target, summary, signal }: Merge): Pr
       const isIdTaken = task.version === undefined && task.id !== undefined && idsBefore.has(task.id);
       const patch = {
         ...(source?.path !== task.source?.path && { source }),
-        ...(isIdTaken && { id: shortHash(contentOf(task)) }),
+        ...(isIdTaken && { id: contentId(task) }),
       };
       lines.push(patchLine(bytes.toString(), patch));
     }

@@ -67,7 +67,7 @@ export async function countDrafts(dataset: Dataset, except: readonly string[] = 
 /** Undefined once it has been decided. */
 export async function findDraft(dataset: Dataset, id: string): Promise<Draft | undefined> {
   const draft = await dataset.drafts.get(id);
-  return draft?.replaces || !(await dataset.index()).ids.has(id) ? draft : undefined;
+  return draft?.replaces || !(await dataset.has(id)) ? draft : undefined;
 }
 
 /** Those that were saved last, in the order of saving. */

@@ -2,13 +2,14 @@ import type { Session } from "../models/structured/ask";
 import { askForPivot, PHRASES_PER_PIVOT, proposeBalanced } from "../authoring/balanced-recipe";
 import type { Brief } from "../authoring/brief";
 import { distil } from "../authoring/distil";
-import { askForPhrases } from "../authoring/more-phrases";
+import { askForPhrases, type PhraseOrder } from "../authoring/more-phrases";
 import { proposePaper } from "../authoring/paper-recipe";
 import { GooseError } from "../errors";
 import { signed } from "../models/wrappers";
 import { capacity } from "../task/compose";
 import { type Draft, isFreeForm, pivotRange, sparesOf } from "../task/draft";
 import type { Edit } from "../task/edits";
+import type { Pivot } from "../task/row";
 import type { AuthoringSettings } from "./start-draft";
 
 const RECIPE_FUNCTIONS = { balanced: proposeBalanced, paper: proposePaper };
@@ -40,6 +41,10 @@ export async function distilled(session: Session, draft: Draft, wishes: Wishes):
     : { ...draft, passage, syntax: "markdown", codeLanguage: undefined, verbatim: false };
 }
 
+function orderFor(draft: Draft, pivot: Pivot): Pick<PhraseOrder, "range" | "known" | "isPivot"> {
+  return { range: pivotRange(pivot, draft.span?.start), known: pivot.wrong, isPivot: !isFreeForm(draft) };
+}
+
 /** The edit that puts a new phrase from the model in place of one, or, without `phrase`, adds several. */
 export async function suggestPhrases(
   session: Session,
@@ -51,13 +56,7 @@ export async function suggestPhrases(
   if (!pivot?.text.trim() || !draft.span) throw new GooseError("There is no right answer to vary yet. Write it first.");
   const missing = draft.pivots.length === 1 ? draft.optionCount - 1 - pivot.wrong.length : 0;
   const wanted = target.phrase !== undefined ? 2 : Math.max(missing, isFreeForm(draft) ? 2 : PHRASES_PER_PIVOT);
-  const order = {
-    range: pivotRange(pivot, draft.span.start),
-    known: pivot.wrong,
-    wanted,
-    needed: 1,
-    isPivot: !isFreeForm(draft),
-  };
+  const order = { ...orderFor(draft, pivot), wanted, needed: 1 };
   const texts = await askForPhrases(session, briefOf(draft, wishes), order);
   return target.phrase === undefined
     ? { kind: "addPhrases", pivot: target.pivot, texts }
@@ -93,13 +92,7 @@ export async function harder(session: Session, draft: Draft, wishes: Pick<Wishes
   const subtler = [];
   for (const [index, pivot] of pivots.entries()) {
     const needed = Math.max(1, pivot.wrong.length - sparesOf(draft, index).length);
-    const order = {
-      range: pivotRange(pivot, span.start),
-      known: pivot.wrong,
-      wanted: needed + 2,
-      needed,
-      isPivot: !isFreeForm(draft),
-    };
+    const order = { ...orderFor(draft, pivot), wanted: needed + 2, needed };
     subtler.push({ ...pivot, wrong: await askForPhrases(session, brief, order) });
   }
   return { ...draft, pivots: subtler };

@@ -36,7 +36,7 @@ export async function resume(dataset: Dataset, task: Task): Promise<Draft> {
 
 /** A draft that a rule has accepted meanwhile goes on as an edit of its row. Otherwise no list would show it. */
 export async function followRow(dataset: Dataset, draft: Draft): Promise<Draft> {
-  if (draft.replaces || !(await dataset.index()).ids.has(draft.id)) return draft;
+  if (draft.replaces || !(await dataset.has(draft.id))) return draft;
   for await (const row of dataset.tasksFrom(draft.source.path ?? "")) {
     if (row.id === draft.id) return { ...draft, replaces: rowHash(row) };
   }
@@ -60,7 +60,7 @@ export async function accept(dataset: Dataset, draft: Draft, by: "person" | "rul
   const error = firstError(row);
   if (error) throw new GooseError(`This task cannot be accepted yet. ${error.message}`);
   // A rule may have accepted this draft while a person had it open, up to the last moment. The person's version wins.
-  const mayAdd = async (): Promise<boolean> => by === "rule" || !(await dataset.index()).ids.has(draft.id);
+  const mayAdd = async (): Promise<boolean> => by === "rule" || !(await dataset.has(draft.id));
   const isAdded = !draft.replaces && (await dataset.add(row, mayAdd));
   const undoRow = isAdded ? () => dataset.remove(draft.id) : await saveOver(dataset, draft, row);
   const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
@@ -102,13 +102,13 @@ async function saveOver(dataset: Dataset, draft: Draft, task: Task): Promise<Und
 /** Drops a draft, or removes a reopened task, and keeps a batch from its passage. */
 export async function reject(dataset: Dataset, draft: Draft): Promise<Undo> {
   const { hash, path } = draft.source;
-  const hasRow = draft.replaces ?? (await dataset.index()).ids.has(draft.id);
+  const hasRow = draft.replaces ?? (await dataset.has(draft.id));
   const undoRow = hasRow ? await dataset.changeRow(rowOf(draft), () => null) : undefined;
   const wasDraft = !draft.replaces || (await dataset.drafts.has(draft.id));
   if (hash && (undoRow ?? !hasRow)) await dataset.outcomes.set(hash, { outcome: "rejected", path });
   await dataset.drafts.delete(draft.id);
   // A rule may have accepted it meanwhile. Each side writes first and looks after, so one of them sees the other.
-  if (!hasRow && (await dataset.index()).ids.has(draft.id)) await dataset.remove(draft.id);
+  if (!hasRow && (await dataset.has(draft.id))) await dataset.remove(draft.id);
   if (hasRow && !undoRow) throw new GooseError(`${CHANGED}, so it was not removed. Open it again.`);
   return async () => {
     await undoRow?.();

@@ -2,7 +2,7 @@ import type { Dataset } from "../dataset/dataset";
 import { footprintOf } from "../dataset/footprint";
 import { Footprints } from "../dataset/overlaps";
 import type { Row } from "../dataset/rows";
-import { numberHash, shortHash } from "../hash";
+import { contentId, numberHash } from "../hash";
 import { NumberMap } from "../number-map";
 import { checkTask, TASK_RULES } from "../quality/check-task";
 import { isTooEasy } from "../quality/difficulty";
@@ -67,7 +67,7 @@ export class Screening {
 
   /** A task as it is checked and as it leaves: with an id, and without listed names. */
   outgoing(stored: Task): Task {
-    return this.replacements.of(stored).applyToTask(stored.id ? stored : { ...stored, id: idOf(stored) });
+    return this.replacements.of(stored).applyToTask(stored.id ? stored : { ...stored, id: contentId(stored) });
   }
 
   /** The outgoing task, if the row passes. */
@@ -106,9 +106,6 @@ export class Screening {
     return reason ? { kind: "excluded", reason } : undefined;
   }
 }
-
-/** A row made elsewhere is known by its content, which stays the same wherever in the file it stands. */
-const idOf = (task: Task): string => shortHash(contentOf(task));
 
 const repeatOf = (what: string, line?: number): Objection | undefined =>
   line === undefined ? undefined : { kind: "error", reason: `It repeats the ${what} on line ${line}.` };

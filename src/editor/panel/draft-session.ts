@@ -26,8 +26,6 @@ const TIME_TO_READ_MS = 1000;
 /** One draft in the expert's hands. Every change is saved as it is made. */
 export class DraftSession {
   readonly source: DraftSource;
-  /** Settles once what was measured and judged before is in the state. */
-  readonly loaded: Promise<void>;
   onChange?: () => void;
   /** There, rejecting an edit of an accepted task drops only the edit. */
   isInReview = false;
@@ -51,7 +49,8 @@ export class DraftSession {
     this.history = new DraftHistory(draft);
     this.source = new DraftSource(dataset, draft, documentUri);
     this.assistant = new DraftAssistant(services, this);
-    this.queue = this.loaded = this.attempt(() => Promise.resolve());
+    // Loads what was measured and judged before.
+    this.queue = this.attempt(() => Promise.resolve());
   }
 
   get draft(): Draft {
@@ -66,7 +65,7 @@ export class DraftSession {
     return this.assistant.request !== undefined;
   }
 
-  /** Settles when the actions given so far have ended. */
+  /** Settles when the state has been loaded, and the actions given so far have ended. */
   get settled(): Promise<void> {
     return this.queue;
   }

@@ -31,7 +31,7 @@ export class ReviewQueue {
     if (!draft) return undefined;
     this.promised = { id: draft.id, after: current };
     const session = new DraftSession(this.services, dataset, draft);
-    await session.loaded;
+    await session.settled;
     return session;
   }
 
