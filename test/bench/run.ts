@@ -3,8 +3,10 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Benchmark, describeFigure } from "./figure";
+import { watchStolenTime } from "./stolen-time";
 
 const SUFFIX = ".bench.ts";
+const MOST_STOLEN = 0.05;
 
 async function runBenchmark(name: string, quick: boolean): Promise<void> {
   console.log(`\n${name}`);
@@ -12,7 +14,11 @@ async function runBenchmark(name: string, quick: boolean): Promise<void> {
   try {
     const loaded = await import(`./${name}${SUFFIX}`);
     const benchmark: Benchmark = loaded.default.default ?? loaded.default;
+    const stolenShare = watchStolenTime();
     for await (const figure of benchmark({ quick, scratch })) console.log(describeFigure(figure));
+    const stolen = stolenShare();
+    if (stolen > MOST_STOLEN)
+      console.log(`NOISY The host withheld ${Math.round(stolen * 100)}% of the CPU time, so these times are too long.`);
   } catch (error) {
     console.log(`NOT RUN  ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;
