@@ -50,26 +50,34 @@ async function sendThrough(proxy: URL, url: URL, options: HttpOptions): Promise<
   return reply;
 }
 
-function send(
-  url: URL,
-  { method = "GET", headers, body, signal }: HttpOptions,
-  detour?: Detour,
-): Promise<http.IncomingMessage> {
-  return new Promise((resolve, reject) => {
-    const settings = { method, headers, signal, ...(detour && { agent: detour.agent }) };
-    const request = (url.protocol === "https:" ? https : http).request(url, settings, resolve);
-    if (detour) request.once("proxyConnect", detour.onProxyReached);
-    request.on("error", (error) => reject(withoutProxyAddress(error)));
-    request.on("socket", (socket) => {
-      // Without probes, a connection that died while the laptop slept looks like a patient server.
-      if (!request.reusedSocket) request.setSocketKeepAlive(true, KEEP_ALIVE_MS);
-      if (!socket.connecting) return;
-      const unanswered = Object.assign(new Error(`${url.host} did not answer`), { code: "ETIMEDOUT" });
-      const timer = setTimeout(() => request.destroy(unanswered), CONNECT_TIMEOUT_MS);
-      socket.once("connect", () => clearTimeout(timer)).once("close", () => clearTimeout(timer));
-    });
-    request.end(body);
+function send(url: URL, options: HttpOptions, detour?: Detour): Promise<http.IncomingMessage> {
+  const { method = "GET", headers, body, signal } = options;
+  const { request, response } = openRequest(url, { method, headers, signal }, detour);
+  request.on("socket", (socket) => {
+    // Without probes, a connection that died while the laptop slept looks like a patient server.
+    if (!request.reusedSocket) request.setSocketKeepAlive(true, KEEP_ALIVE_MS);
+    if (!socket.connecting) return;
+    const unanswered = Object.assign(new Error(`${url.host} did not answer`), { code: "ETIMEDOUT" });
+    const timer = setTimeout(() => request.destroy(unanswered), CONNECT_TIMEOUT_MS);
+    socket.once("connect", () => clearTimeout(timer)).once("close", () => clearTimeout(timer));
   });
+  request.end(body);
+  return response;
+}
+
+/** A request, direct or by way of a proxy, that the caller gives its deadlines and its body. */
+export function openRequest(
+  url: URL,
+  options: https.RequestOptions,
+  detour?: Detour,
+): { request: http.ClientRequest; response: Promise<http.IncomingMessage> } {
+  const settings = detour ? { ...options, agent: detour.agent } : options;
+  const request = (url.protocol === "https:" ? https : http).request(url, settings);
+  if (detour) request.once("proxyConnect", detour.onProxyReached);
+  const response = new Promise<http.IncomingMessage>((resolve, reject) => {
+    request.once("response", resolve).on("error", (error) => reject(withoutProxyAddress(error)));
+  });
+  return { request, response };
 }
 
 function redirectTarget(from: URL, { statusCode = 0, headers: { location } }: http.IncomingMessage): URL | undefined {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -10,8 +10,7 @@ const POLL_MS = 200;
 const GRACE_MS = 10_000;
 const KEPT_OUTPUT = 1_000_000;
 
-/** Where the scripts in scripts/rigs install the real components. */
-export const rigsFolder: string = process.env.GOLDEN_GOOSE_RIGS || join(homedir(), ".cache", "golden-goose");
+export { rigsFolder } from "../../scripts/rigs/folder";
 
 export interface RunningProcess {
   /** The end of what it has written to standard output and standard error. */

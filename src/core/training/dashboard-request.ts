@@ -1,8 +1,8 @@
 // On node:http, because fetch adds a browser's headers and Ray refuses uploads and jobs from browsers.
-import * as http from "node:http";
-import * as https from "node:https";
+import type { RequestOptions } from "node:https";
 import { text } from "node:stream/consumers";
-import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy, withoutProxyAddress } from "../proxy";
+import { openRequest } from "../http";
+import { type Detour, PROXY_REFUSAL, proxyFor, throughProxy } from "../proxy";
 
 const SILENCE_MS = 60_000;
 
@@ -11,7 +11,7 @@ export interface Reply {
   body: string;
 }
 
-export interface Request extends Pick<https.RequestOptions, "method" | "headers" | "signal" | "ca"> {
+export interface Request extends Pick<RequestOptions, "method" | "headers" | "signal" | "ca"> {
   body?: string | Uint8Array;
 }
 
@@ -30,15 +30,8 @@ async function sendThrough(proxy: URL, url: URL, request: Request): Promise<Repl
 }
 
 async function send(url: URL, { body, ...options }: Request, detour?: Detour): Promise<Reply> {
-  const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-    const request = (url.protocol === "https:" ? https : http).request(
-      url,
-      { ...options, ...(detour && { agent: detour.agent }), timeout: SILENCE_MS },
-      resolve,
-    );
-    if (detour) request.once("proxyConnect", detour.onProxyReached);
-    request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`)));
-    request.on("error", (error) => reject(withoutProxyAddress(error))).end(body);
-  });
-  return { status: response.statusCode ?? 0, body: await text(response) };
+  const { request, response } = openRequest(url, { ...options, timeout: SILENCE_MS }, detour);
+  request.on("timeout", () => request.destroy(new Error(`no reply for ${SILENCE_MS / 1000} s`))).end(body);
+  const incoming = await response;
+  return { status: incoming.statusCode ?? 0, body: await text(incoming) };
 }
