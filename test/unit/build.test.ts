@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { buildInParts } from "../../scripts/build/in-parts";
+import { licenceNotices } from "../../scripts/build/notices";
 import { temporaryFolder } from "../support/files";
 
 /** Bundles main.ts as the extension is bundled, and runs it. */
@@ -86,4 +88,14 @@ test("a trimmed package keeps only the members in use, and must be imported whol
   expect([printed, partsCode.includes("surplus")]).toEqual([["wanted"], false]);
   const named = `import { small } from "big"; small();`;
   await expect(bundled({ ...sources, "main.ts": named }, ["big"])).rejects.toThrow('with "import * as"');
+});
+
+test("the notices hold the licence of each bundled package once, and of no other", async () => {
+  const contents = `export * from "zod"; export * from "zod/mini"; export { default } from "openai";`;
+  const stdin = { contents, resolveDir: process.cwd() };
+  const result = await build({ stdin, bundle: true, platform: "node", metafile: true, write: false });
+  const notices = licenceNotices([result, result]);
+  expect(notices.match(/^\S+(?= \d\S* \(\S+\)$)/gm)).toEqual(["openai", "zod"]);
+  for (const name of ["openai", "zod"])
+    expect(notices).toContain(readFileSync(join("node_modules", name, "LICENSE"), "utf8").trim());
 });

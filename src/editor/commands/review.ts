@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Dataset } from "../../core/dataset/dataset";
+import { rowHash } from "../../core/hash";
 import { plural } from "../../core/task/text";
 import { acceptAll, removeSource } from "../../core/workflows/bulk-review";
-import { ANY_FINDING, type Filter, matchingDrafts, NO_FINDING } from "../../core/workflows/catalogue";
+import { ANY_FINDING, type Filter, matchingDrafts, NO_FINDING, sourceOf } from "../../core/workflows/catalogue";
 import { RULE_NAMES } from "../../core/workflows/check";
 import { findDraft } from "../../core/workflows/open-drafts";
 import { dropEdit, reject, resume, type Undo } from "../../core/workflows/review";
@@ -75,25 +76,26 @@ export class ReviewCommands {
 
   async remove(target: unknown): Promise<void> {
     if (!(target instanceof TaskNode || target instanceof SourceNode)) return;
-    const { dataset } = target;
-    assertSaved(dataset, runCommand("Save and Continue", "goldenGoose.remove", target));
-    if (target instanceof TaskNode) {
-      const { draft, task } = target;
-      if (draft?.replaces)
-        return this.done(
-          dataset,
-          "Dropped the edit. The accepted task stays as it was.",
-          await dropEdit(dataset, draft),
-        );
-      const undo = await reject(dataset, draft ?? (await resume(dataset, task)));
-      return this.done(dataset, `Removed the ${draft ? "draft" : "task"}.`, undo);
-    }
-    const name = target.source || "no source";
-    if (
-      !(await vscode.window.showWarningMessage(`Remove every task and draft from ${name}?`, { modal: true }, "Remove"))
-    )
-      return;
-    this.done(dataset, `Removed everything from ${name}.`, await removeSource(dataset, target.source));
+    assertSaved(target.dataset, runCommand("Save and Continue", "goldenGoose.remove", target));
+    await (target instanceof TaskNode ? this.removeEntry(target) : this.removeAllFrom(target));
+  }
+
+  private async removeEntry({ dataset, task, draft }: TaskNode): Promise<void> {
+    // A reply that came afterwards would save the draft again.
+    const row = rowHash(task);
+    await this.panel.stopRequests(dataset, ({ id, replaces }) => (draft ? id === draft.id : replaces === row));
+    if (draft?.replaces)
+      return this.done(dataset, "Dropped the edit. The accepted task stays as it was.", await dropEdit(dataset, draft));
+    const undo = await reject(dataset, draft ?? (await resume(dataset, task)));
+    this.done(dataset, `Removed the ${draft ? "draft" : "task"}.`, undo);
+  }
+
+  private async removeAllFrom({ dataset, source }: SourceNode): Promise<void> {
+    const name = source || "no source";
+    const question = `Remove every task and draft from ${name}?`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true }, "Remove"))) return;
+    await this.panel.stopRequests(dataset, (draft) => sourceOf(draft) === source);
+    this.done(dataset, `Removed everything from ${name}.`, await removeSource(dataset, source));
   }
 
   private filterFor(target: unknown): Filter {

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
+import type { Dataset } from "../../core/dataset/dataset";
 import { GooseError, messageOf } from "../../core/errors";
+import type { Draft } from "../../core/task/draft";
 import { findDraft } from "../../core/workflows/open-drafts";
 import { type Action, bookmarkSchema, type PanelState } from "../../protocol";
 import { Debounced } from "../debounce";
@@ -90,8 +92,18 @@ export class TaskPanel implements vscode.Disposable {
     await (action.type === "undo" && review ? this.undoInReview(session) : session.act(action));
   }
 
+  /** Cancels the requests for these drafts, and waits until nothing more will be saved. */
+  async stopRequests(dataset: Dataset, isFor: (draft: Draft) => boolean): Promise<void> {
+    const sessions = this.busy.filter((session) => session.dataset === dataset && isFor(session.draft));
+    await Promise.all(sessions.map((session) => session.act({ type: "cancel" }).then(() => session.settled)));
+  }
+
   dispose(): void {
     this.owned.dispose();
+  }
+
+  private get busy(): DraftSession[] {
+    return [...this.unseen, ...(this.session ? [this.session] : [])].filter(({ isBusy }) => isBusy);
   }
 
   /** An action from the page, which counts only for the draft that it was meant for. */
@@ -159,7 +171,7 @@ export class TaskPanel implements vscode.Disposable {
   private follow(opened: DraftSession): void {
     if (this.session) this.session.onChange = undefined;
     // A second session on a draft would be overwritten when the first one's request ends.
-    const busy = [...this.unseen, ...(this.session ? [this.session] : [])].filter(({ isBusy }) => isBusy);
+    const { busy } = this;
     const session =
       busy.find(({ dataset, draft }) => dataset === opened.dataset && draft.id === opened.draft.id) ?? opened;
     this.unseen = busy.filter((other) => other !== session);

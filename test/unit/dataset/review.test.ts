@@ -134,6 +134,16 @@ test("of two twins, only the one that was opened is removed, and Undo brings it 
   expect(rows()).toEqual(twins);
 });
 
+test("undoing the removal of a task brings its unsaved edit back too", async () => {
+  await dataset.add(numberedTask(1));
+  const edit = applyEdit(reopen(rows()[0]), { kind: "setContext", text: "Mine" }, tally);
+  await dataset.drafts.set(edit.id, edit);
+  const undo = await reject(dataset, await resume(dataset, rows()[0]));
+  expect([rows(), await openDrafts(dataset)]).toEqual([[], []]);
+  await undo();
+  expect([rows(), await openDrafts(dataset)]).toMatchObject([[{ context: "Case 1" }], [{ context: "Mine" }]]);
+});
+
 test("Undo does not double a task that has come back meanwhile", async () => {
   const [first, second] = [numberedTask(1), numberedTask(2)];
   for (const task of [first, second]) await dataset.add(task);
