@@ -17,6 +17,8 @@ from settings import Settings
 
 JOB_FOLDER = Path(__file__).resolve().parent
 OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory|cannot allocate memory", re.IGNORECASE)
+# How Triton fails without a compiler, and when the compiler fails on its first file, most often for want of Python.h.
+CANNOT_COMPILE = re.compile(r"Failed to find C compiler|cuda_utils\.c\b")
 
 
 def run_explained(work: Callable[[], None]) -> int:
@@ -67,6 +69,11 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error)):
         return (
             "Memory ran out. Choose LoRA, fewer tasks per rollout, a smaller group, shorter replies or a smaller model."
+        )
+    if CANNOT_COMPILE.search(str(error)):
+        return (
+            "The cluster cannot compile GPU kernels, which takes a C compiler and Python's headers. On Debian or "
+            "Ubuntu, run there: sudo apt install build-essential python3-dev. If it has both, see the log."
         )
     return (
         f"Training failed ({type(error).__name__}: {error}). The log has the details. "

@@ -45,6 +45,8 @@ describe("the launcher", () => {
   it.each([
     [`raise RuntimeError("CUDA out of memory. Tried to allocate 2 GiB")`, "Memory ran out"],
     [`raise RuntimeError("DefaultCPUAllocator: can't allocate memory")`, "Memory ran out"],
+    [`raise RuntimeError("Failed to find C compiler.")`, "cannot compile GPU kernels"],
+    [`import subprocess; subprocess.check_call(["false", "cuda_utils.c"])`, "cannot compile GPU kernels"],
     [`raise KeyError("surprise")`, "Training failed (KeyError: 'surprise')"],
   ])("explains %s", async (training, problem) => {
     expect(launchWith(await unpackJob(), training).problem).toContain(problem);
