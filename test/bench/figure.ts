@@ -22,7 +22,8 @@ export type Benchmark = (options: BenchOptions) => AsyncIterable<Figure>;
 const rounded = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en-GB");
 
 export function describeFigure({ what, value, unit, atLeast, atMost, detail }: Figure): string {
-  const target = atLeast === undefined ? atMost && `at most ${rounded(atMost)}` : `at least ${rounded(atLeast)}`;
+  const most = atMost === undefined ? undefined : `at most ${rounded(atMost)}`;
+  const target = atLeast === undefined ? most : `at least ${rounded(atLeast)}`;
   const isMet = value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
   const verdict = target ? (isMet ? "met " : "MISS") : "    ";
   const remarks = [target, detail].filter(Boolean).join("; ");

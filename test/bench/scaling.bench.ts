@@ -1,23 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Random } from "../../src/core/task/random";
 import { BUILT_CLI, type ChildCost, costOfNode } from "./child-cost";
 import type { BenchOptions, Figure } from "./figure";
-import { GeneratedText } from "./generated-text";
+import { writeLibrary } from "./library";
 import { startSimulatedServer } from "./simulated-server";
 
-const PASSAGES_PER_DOCUMENT = 10;
 /** What "nearly flat" is taken to mean, for ten times the work. */
 const MOST_GROWTH = 1.5;
-
-function writeLibrary(folder: string, passages: number): string {
-  const text = new GeneratedText(new Random(1));
-  const section = (_: unknown, n: number): string => `# Section ${n}\n\n${text.sentences("prose", 7, 9).trim()}\n\n`;
-  mkdirSync(folder);
-  for (let n = 0; n < passages / PASSAGES_PER_DOCUMENT; n++)
-    writeFileSync(join(folder, `${n}.md`), Array.from({ length: PASSAGES_PER_DOCUMENT }, section).join(""));
-  return folder;
-}
 
 /** In this order, since the later ones go on from the earlier ones' datasets. */
 const STEPS = [
