@@ -9,33 +9,28 @@ requirements="$root/trainer/requirements.txt"
 # Ray's start-up was traced in this version: read test/rigs/ray.ts before changing it.
 # conda-forge's PyTorch is used because the one on PyPI brings gigabytes of CUDA.
 conda_packages=(python=3.11 ray-default=2.54 pytorch-cpu=2.10 pip)
-base_model=HuggingFaceTB/SmolLM2-135M-Instruct
+wanted="${conda_packages[*]} $(cksum <"$requirements")"
 
-wanted="${conda_packages[*]} $base_model $(cksum <"$requirements")"
-if [[ "$(cat "$rig/installed" 2>/dev/null)" == "$wanted" ]]; then
-  echo "The trainer rig is ready in $rig"
-  exit 0
+install_packages() {
+  if ! command -v micromamba >/dev/null; then
+    echo "The trainer rig needs micromamba on the PATH. Install it and run this again." >&2
+    exit 1
+  fi
+  rm -rf "$rig/installed" "$rig/env"
+  mkdir -p "$rig"
+  micromamba create --yes --no-pyc --prefix "$rig/env" --override-channels -c conda-forge "${conda_packages[@]}" |
+    tail -n 20
+  "$rig/env/bin/python" -m pip install --quiet --no-compile --root-user-action ignore -r "$requirements"
+}
+
+[[ "$(cat "$rig/installed" 2>/dev/null)" == "$wanted" ]] && is_installed=1 || is_installed=
+[[ $is_installed ]] || install_packages
+
+# While a stand-in is in use, the usual model is asked for on every run.
+if [[ ! $is_installed || -d $rig/stand-in ]]; then
+  HF_HOME="$rig/models" HF_HUB_DISABLE_PROGRESS_BARS=1 HF_HUB_DISABLE_TELEMETRY=1 \
+    "$rig/env/bin/python" "$root/scripts/rigs/fetch_student.py" "$rig/stand-in"
 fi
-
-if ! command -v micromamba >/dev/null; then
-  echo "The trainer rig needs micromamba on the PATH. Install it and run this again." >&2
-  exit 1
-fi
-
-rm -rf "$rig/installed" "$rig/env"
-mkdir -p "$rig"
-micromamba create --yes --no-pyc --prefix "$rig/env" --override-channels -c conda-forge "${conda_packages[@]}" |
-  tail -n 20
-"$rig/env/bin/python" -m pip install --quiet --no-compile --root-user-action ignore -r "$requirements"
-
-# The tests run without a network, so the model is fetched now, and found later by its usual name.
-HF_HOME="$rig/models" HF_HUB_DISABLE_PROGRESS_BARS=1 HF_HUB_DISABLE_TELEMETRY=1 \
-  "$rig/env/bin/python" - "$base_model" <<'PYTHON'
-import sys
-from huggingface_hub import snapshot_download
-
-snapshot_download(sys.argv[1], allow_patterns=["*.json", "*.txt", "*.jinja", "model.safetensors"], ignore_patterns="*/*")
-PYTHON
 
 echo "$wanted" >"$rig/installed"
 echo "The trainer rig is ready in $rig"

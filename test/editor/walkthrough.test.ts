@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { type Editor, startEditor } from "../rigs/editor";
 import { rigsFolder } from "../rigs/process";
+import { needsUsualModel, STAND_IN } from "../rigs/stand-in";
 import { Workbench } from "../rigs/workbench";
 import { readJsonLines } from "../support/files";
 import { startHub } from "../support/hub-server";
@@ -11,11 +12,11 @@ import { startHub } from "../support/hub-server";
 const MODEL_TIME = { timeout: 400_000 };
 let [editor, ui, hub]: [Editor, Workbench, Awaited<ReturnType<typeof startHub>>] = [] as never;
 
-// An empty profile, no folder and no setting. The hub has only the smallest model.
+// An empty profile, no folder and no setting but for a stand-in. The hub has only the smallest model.
 beforeAll(async () => {
   hub = await startHub(join(rigsFolder, "hub"));
   vi.stubEnv("HF_ENDPOINT", hub.url);
-  editor = await startEditor();
+  editor = await startEditor({ settings: STAND_IN ? { "goldenGoose.builtIn.model": STAND_IN } : {} });
   await editor.open({ ew: "true" });
   ui = new Workbench(editor.page);
 });
@@ -44,7 +45,7 @@ function modelProcesses(): number[] {
   return lines.filter((line) => line.includes(editor.home) && line.includes("model.mjs")).map((line) => parseInt(line));
 }
 
-test("the walkthrough leads from nothing to an accepted task", async () => {
+test("the walkthrough leads from nothing to a proposal", async () => {
   await editor.page.locator('.activitybar [aria-label^="Golden Goose"]').first().click();
   await editor.page.getByRole("button", { name: "Get Started" }).click();
   await step("Open a sample").getByRole("button", { name: "Open a Sample" }).waitFor();
@@ -61,6 +62,11 @@ test("the walkthrough leads from nothing to an accepted task", async () => {
   const propose = step("Propose a task").getByRole("button", { name: "Propose Task" });
   if (!(await propose.isVisible())) await step("Propose a task").click();
   await propose.click();
+  await (STAND_IN ? button("Cancel") : dialog(/Qwen3 4B Instruct/)).waitFor();
+});
+
+test("each model is offered in turn, until one downloads", async (context) => {
+  needsUsualModel(context);
   await dialog(/Qwen3 4B Instruct \(2.5 GB\)/).waitFor();
   expect(hub.requests).toEqual([]);
   await ui.screenshot("walkthrough offer");
@@ -73,11 +79,13 @@ test("the walkthrough leads from nothing to an accepted task", async () => {
   }
   await ui.notification("Downloading SmolLM2 360M").waitFor();
   await ui.screenshot("walkthrough download");
+});
 
+test("the proposal is accepted, which completes the step", async () => {
   await acceptAProposal();
   await ui.screenshot("walkthrough accepted");
   expect(rows()).toMatchObject([
-    { model: "smollm2-360m", source: { path: "legal-argument.md" }, options: { length: 9 } },
+    { model: STAND_IN ? "gpt2" : "smollm2-360m", source: { path: "legal-argument.md" }, options: { length: 9 } },
   ]);
   await step("Check it, and accept it").locator(".codicon.complete").waitFor();
 });
@@ -92,7 +100,7 @@ async function acceptAProposal() {
       await button("Accept").click();
       return expect.poll(rows, { timeout: 30_000 }).toHaveLength(1);
     }
-    expect(tries).toBeLessThan(4);
+    expect(tries).toBeLessThan(STAND_IN ? 12 : 4);
     await ui.command("Golden Goose: Propose Task from Selection");
   }
 }

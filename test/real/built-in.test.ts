@@ -1,17 +1,18 @@
 import { execFile } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { BuiltInModel, runtimeScript } from "../../src/core/models/built-in/built-in-model";
 import { answerIndex, MASK } from "../../src/core/task/row";
 import { REPOSITORY } from "../rigs/editor";
 import { rigsFolder, scratchFolder } from "../rigs/process";
+import { needsUsualModel, STAND_IN } from "../rigs/stand-in";
 import { readJsonLines, temporaryFolder } from "../support/files";
 import { startHub } from "../support/hub-server";
 import { IS_LONG } from "../support/long";
 
-/** Short, since every word costs the model time. The second passage is for when it fails on the first. */
+/** Short, since every word costs the model time. The later passages are for when it fails on the first. */
 const SHORT_NOTES = `# Ice
 
 Water expands when it freezes, but its mass stays the same. So ice is less dense than the water around it. A body that is less dense than a liquid floats on it. A lake therefore freezes from the top, and its fish survive the winter below.
@@ -19,11 +20,20 @@ Water expands when it freezes, but its mass stays the same. So ice is less dense
 # Salts
 
 Equal passwords give equal hashes, so one guess tests every account. A random salt makes each hash differ. The attacker must therefore hash every guess again for each account. It follows that a salt slows him even when it is not secret.
+
+# Altitude
+
+Water boils when its vapour pressure equals that of the air. The air on a mountain is thin, so its pressure is low. Water therefore boils there at a lower temperature. It follows that an egg takes longer to cook on a summit than by the sea.
+
+# Halving
+
+A sorted list puts every smaller item before the middle one. So one comparison with the middle rules out half of the list. Each further comparison halves what is left. A search of a thousand items therefore needs only about ten comparisons.
 `;
 
 const run = promisify(execFile);
 const models = scratchFolder("models");
-const weights = join(models, "smollm2-360m.gguf");
+const weights = STAND_IN ?? join(models, "smollm2-360m.gguf");
+const modelFlag = STAND_IN ? ["--model", STAND_IN] : [];
 let hub: Awaited<ReturnType<typeof startHub>>;
 const environment = () => ({ ...process.env, GOLDEN_GOOSE_MODELS: models, HF_ENDPOINT: hub.url });
 
@@ -42,7 +52,7 @@ function expectTasksFrom(sample: string, dataset: string) {
       .split("\n\n")
       .slice(-1);
     expect(readFileSync(sample, "utf8")).toContain(lastParagraph);
-    expect(model).toBe("smollm2-360m");
+    expect(model).toBe(basename(weights, ".gguf"));
   }
 }
 
@@ -54,7 +64,8 @@ function connect(path = weights) {
 }
 
 // It comes first, since it downloads the model that the others use.
-test("the start script falls back to a model that the hub has, makes tasks, shows one and opens the editor", async () => {
+test("the start script falls back to a model that the hub has, makes tasks, shows one and opens the editor", async (context) => {
+  needsUsualModel(context);
   const folder = temporaryFolder();
   for (const name of ["dist", "media"]) symlinkSync(join(REPOSITORY, name), join(folder, name));
   writeFileSync(join(folder, "code"), `#!/bin/sh\necho "$@" > "${folder}/opened"\n`);
@@ -79,12 +90,15 @@ test.each(["pack", "git"])("installed from %s outside the checkout, generate mak
   const program = join(rigsFolder, "installs", route, "node_modules/.bin/golden-goose");
   const args = ["generate", "notes.md", "--dataset", "tasks.goose.jsonl", "--accept", "--limit", "1", "--seed", "1"];
   // A model this small may fail on one passage, which is exit code 2.
-  await run(program, args, { cwd, env: environment() }).catch((error) => expect(error.code, error.stderr).toBe(2));
+  await run(program, [...args, ...modelFlag], { cwd, env: environment() }).catch((error) =>
+    expect(error.code, error.stderr).toBe(2),
+  );
   expectTasksFrom(join(cwd, "notes.md"), join(cwd, "tasks.goose.jsonl"));
   expect(hub.requests).toHaveLength(requests);
 });
 
-test("the converted model knows what the original knows", async () => {
+test("the converted model knows what the original knows", async (context) => {
+  needsUsualModel(context);
   const reply = await connect()("What is the capital of France?");
   expect(reply).toMatchObject({ text: expect.stringContaining("Paris"), finish: "stop" });
   expect(reply.usage?.completionTokens).toBeGreaterThan(1);
@@ -100,7 +114,8 @@ test("a schema binds the reply, whatever characters it quotes", async () => {
 
 test("a prompt that does not fit gets both sizes, and a cancel or a cut-off leaves the model usable", async () => {
   const ask = connect();
-  await expect(ask("word ".repeat(9000))).rejects.toThrow(/takes 9,0\d\d tokens .* holds only 8,192/);
+  const sizes = new RegExp(`takes 9,0\\d\\d tokens .* holds only ${STAND_IN ? "2,048" : "8,192"}`);
+  await expect(ask("word ".repeat(9000))).rejects.toThrow(sizes);
   const controller = new AbortController();
   const onText = () => controller.abort(new Error("cancelled"));
   await expect(ask("Tell a long story.", { signal: controller.signal, onText })).rejects.toThrow("cancelled");

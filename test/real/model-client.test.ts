@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { ChatModel, ChatRequest } from "../../src/core/models/chat";
 import { connectServer } from "../support/connect";
 import { startLlamaServer, type LlamaServer } from "../rigs/llama";
+import { needsUsualModel } from "../rigs/stand-in";
 
 const CONTEXT = 512;
 
@@ -26,14 +27,19 @@ function asking(content: string, more: Partial<ChatRequest> = {}): ChatRequest {
   };
 }
 
-test("finds the one model and streams a sensible answer", async () => {
+test("finds the one model and streams its answer", async () => {
   const seen: string[] = [];
   const reply = await model.chat(asking("What is the capital of France?", { onText: (text) => seen.push(text) }));
   expect(await model.name()).toBe(server.model);
-  expect(reply).toMatchObject({ text: expect.stringContaining("Paris"), finish: "stop" });
   expect(reply.usage?.completionTokens).toBeGreaterThan(1);
   expect(seen.length).toBeGreaterThan(1);
   expect(seen.at(-1)).toBe(reply.text);
+});
+
+test("the answer is sensible, and ends by itself", async (context) => {
+  needsUsualModel(context);
+  const reply = await model.chat(asking("What is the capital of France?"));
+  expect(reply).toMatchObject({ text: expect.stringContaining("Paris"), finish: "stop" });
 });
 
 test("takes any model name, as the server does", async () => {

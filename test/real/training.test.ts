@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -9,7 +9,7 @@ import { letterOf, type Task } from "../../src/core/task/row";
 import { parseJobLog } from "../../src/core/training/job-log";
 import type { RunReport } from "../../src/core/training/run-report";
 import { REPOSITORY } from "../rigs/editor";
-import { BASE_MODEL, RIG_PYTHON, startRay, TRAINER_ENVIRONMENT } from "../rigs/ray";
+import { BASE_MODEL, baseWeights, RIG_PYTHON, startRay, TRAINER_ENVIRONMENT } from "../rigs/ray";
 import { cli } from "../support/cli";
 import { composed, type Material } from "../support/drafts";
 import { readJsonLines, sharedPath, temporaryFolder } from "../support/files";
@@ -54,11 +54,6 @@ function readTensor(path: string, name: string): number[] {
   return [...new Float32Array(Uint32Array.from(new Uint16Array(buffer), (half) => half << 16).buffer)];
 }
 
-function baseWeights(): string {
-  const snapshots = join(TRAINER_ENVIRONMENT.HF_HOME, "hub", `models--${BASE_MODEL.replace("/", "--")}`, "snapshots");
-  return join(snapshots, readdirSync(snapshots)[0], "model.safetensors");
-}
-
 /** Runs a dry run's folder, and returns its log. */
 async function launch(job: string): Promise<string> {
   const env = { ...process.env, ...TRAINER_ENVIRONMENT };
@@ -81,8 +76,8 @@ test("a run on real Ray has mixed groups, changes the weights, and reports accur
 
   const report: RunReport = JSON.parse((await cli(["runs", dataset, "latest", "--json"])).out);
   expect(report.rewards.filter(({ mixed }) => mixed).length).toBeGreaterThan(0);
-  const tensor = "model.layers.20.mlp.down_proj.weight";
-  const before = readTensor(baseWeights(), tensor);
+  const { path, tensor } = baseWeights();
+  const before = readTensor(path, tensor);
   const after = readTensor(join(report.modelFolder!, "model.safetensors"), tensor);
   const changes = after.map((weight, index) => Math.abs(weight - before[index]));
   expect(changes.filter((change) => change > 0).length).toBeGreaterThan(before.length / 2);

@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { USUAL_WEIGHTS } from "../../scripts/rigs/folder";
 import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
+import { STAND_IN } from "./stand-in";
 
-const DEFAULT_WEIGHTS = join(rigsFolder, "models", "SmolLM2-360M-Instruct.gguf");
 const START_TIMEOUT_MS = 120_000;
 const MOST_THREADS = 8;
 /** From 32 tokens on, a batch goes to BLAS, which is slower than kernels built for this processor. */
@@ -20,7 +21,7 @@ export interface LlamaServer {
 /** Starts the llama-server that scripts/rigs/llama.sh installed. `contextLength` is for each slot. */
 export async function startLlamaServer(options: { contextLength?: number; slots?: number } = {}): Promise<LlamaServer> {
   const { contextLength = 4096, slots = 1 } = options;
-  const weights = resolve(process.env.GOLDEN_GOOSE_TEST_MODEL || DEFAULT_WEIGHTS);
+  const weights = resolve(process.env.GOLDEN_GOOSE_TEST_MODEL || STAND_IN || USUAL_WEIGHTS);
   const model = basename(weights, ".gguf");
   if (!existsSync(weights)) throw new Error(`${weights} is missing. Run npm run test:real, which makes it.`);
 

@@ -1,11 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { RayClient } from "../../src/core/training/ray-client";
 import { freePort, rigsFolder, scratchFolder, startProcess, waitFor } from "./process";
 
 const RIG = join(rigsFolder, "trainer");
-export const BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const STAND_IN = join(RIG, "stand-in");
+/** DistilGPT2's folder, if the hub refused SmolLM2. */
+export const BASE_MODEL = existsSync(STAND_IN) ? STAND_IN : "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const RIG_PYTHON = join(RIG, "env", "bin", "python3");
 export const TRAINER_ENVIRONMENT = {
   // Transformers finds the base model without a network.
@@ -18,6 +20,17 @@ export const TRAINER_ENVIRONMENT = {
 };
 const START_MS = 120_000;
 const SMALLEST_OBJECT_STORE_BYTES = 80 * 1024 * 1024;
+
+/** The base model's weights, and the name of a matrix in one of its later layers. */
+export function baseWeights(): { path: string; tensor: string } {
+  if (BASE_MODEL === STAND_IN)
+    return { path: join(STAND_IN, "model.safetensors"), tensor: "transformer.h.4.mlp.c_proj.weight" };
+  const snapshots = join(TRAINER_ENVIRONMENT.HF_HOME, "hub", `models--${BASE_MODEL.replace("/", "--")}`, "snapshots");
+  return {
+    path: join(snapshots, readdirSync(snapshots)[0], "model.safetensors"),
+    tensor: "model.layers.20.mlp.down_proj.weight",
+  };
+}
 
 export interface RayOptions {
   /** Turns token authentication on. */

@@ -47,7 +47,7 @@ export class ModelStore {
     return { name: id, path: join(this.folder, `${id}.gguf`) };
   }
 
-  urlOf({ repository, revision }: Offer, { name }: HubFile): string {
+  urlOf({ repository, revision }: Pick<Offer, "repository" | "revision">, { name }: HubFile): string {
     return `${this.hub}/${repository}/resolve/${revision}/${name}`;
   }
 

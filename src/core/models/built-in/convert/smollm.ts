@@ -3,8 +3,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type Metadata, type Tensor, writeGguf } from "./gguf";
 import { listTensors } from "./safetensors";
+import { vocabularyOf } from "./vocabulary";
 
-const TOKEN_TYPE = { normal: 1, control: 3 };
 const MOSTLY_Q8_0 = 7;
 
 const TENSOR_NAMES: Record<string, string> = {
@@ -36,12 +36,6 @@ const configSchema = z.object({
 });
 type Config = z.infer<typeof configSchema>;
 
-const tokeniserSchema = z.object({
-  added_tokens: z.array(z.object({ id: z.number(), content: z.string() })),
-  // Not a zod record, which would drop a token spelt __proto__.
-  model: z.object({ vocab: z.custom<Record<string, number>>(), merges: z.array(z.string()) }),
-});
-
 /**
  * Makes a GGUF file of SmolLM2's original files. The last resort is fetched in that form because mirrors of the hub
  * that carry no GGUF files often have it.
@@ -51,7 +45,7 @@ export async function convertSmolLM(folder: string, output: string, signal?: Abo
   const config = configSchema.parse(await readJson("config.json"));
   const metadata = {
     ...architectureOf(config),
-    ...vocabularyOf(tokeniserSchema.parse(await readJson("tokenizer.json")), config),
+    ...vocabularyOf(await readJson("tokenizer.json"), "smollm", config),
     "tokenizer.chat_template": z.object({ chat_template: z.string() }).parse(await readJson("tokenizer_config.json"))
       .chat_template,
   };
@@ -82,24 +76,6 @@ function architectureOf(config: Config): Metadata {
     "llama.attention.layer_norm_rms_epsilon": { float: config.rms_norm_eps },
     "llama.rope.freq_base": { float: config.rope_theta },
     "llama.rope.dimension_count": headSize(config),
-  };
-}
-
-function vocabularyOf({ added_tokens: special, model }: z.infer<typeof tokeniserSchema>, config: Config): Metadata {
-  const tokens: string[] = [];
-  for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
-  for (const { id, content } of special) tokens[id] = content;
-  const types = new Int32Array(tokens.length).fill(TOKEN_TYPE.normal);
-  for (const { id } of special) types[id] = TOKEN_TYPE.control;
-  return {
-    "tokenizer.ggml.model": "gpt2",
-    "tokenizer.ggml.pre": "smollm",
-    "tokenizer.ggml.tokens": tokens,
-    "tokenizer.ggml.token_type": types,
-    "tokenizer.ggml.merges": model.merges,
-    "tokenizer.ggml.bos_token_id": config.bos_token_id,
-    "tokenizer.ggml.eos_token_id": config.eos_token_id,
-    "tokenizer.ggml.add_bos_token": false,
   };
 }
 
