@@ -12,7 +12,7 @@ import { readJsonLines, temporaryFolder } from "../support/files";
 import { startHub } from "../support/hub-server";
 import { IS_LONG } from "../support/long";
 
-/** Short, since every word costs the model time. The later passages are for when it fails on the first. */
+/** Short, since every word costs the model time. The second passage is for when it fails on the first. */
 const SHORT_NOTES = `# Ice
 
 Water expands when it freezes, but its mass stays the same. So ice is less dense than the water around it. A body that is less dense than a liquid floats on it. A lake therefore freezes from the top, and its fish survive the winter below.
@@ -20,14 +20,6 @@ Water expands when it freezes, but its mass stays the same. So ice is less dense
 # Salts
 
 Equal passwords give equal hashes, so one guess tests every account. A random salt makes each hash differ. The attacker must therefore hash every guess again for each account. It follows that a salt slows him even when it is not secret.
-
-# Altitude
-
-Water boils when its vapour pressure equals that of the air. The air on a mountain is thin, so its pressure is low. Water therefore boils there at a lower temperature. It follows that an egg takes longer to cook on a summit than by the sea.
-
-# Halving
-
-A sorted list puts every smaller item before the middle one. So one comparison with the middle rules out half of the list. Each further comparison halves what is left. A search of a thousand items therefore needs only about ten comparisons.
 `;
 
 const run = promisify(execFile);

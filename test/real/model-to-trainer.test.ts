@@ -15,7 +15,7 @@ import { startDraft } from "../../src/core/workflows/start-draft";
 import { REPOSITORY } from "../rigs/editor";
 import { startLlamaServer } from "../rigs/llama";
 import { startRay } from "../rigs/ray";
-import { needsUsualModel, STAND_IN } from "../rigs/stand-in";
+import { STAND_IN } from "../rigs/stand-in";
 import { cli } from "../support/cli";
 import { connectServer } from "../support/connect";
 import { readJsonLines, sharedPath } from "../support/files";
@@ -61,7 +61,7 @@ function shortestTasks(name: string, count: number): string {
   return join(output, name);
 }
 
-test("a real model makes valid tasks", { timeout: 60 * 60_000 }, async () => {
+test("a real model makes valid tasks from at least half of the passages", { timeout: 60 * 60_000 }, async () => {
   rmSync(output, { recursive: true, force: true });
   mkdirSync(output, { recursive: true });
   const waiting = await chosenPassages();
@@ -84,17 +84,12 @@ test("a real model makes valid tasks", { timeout: 60 * 60_000 }, async () => {
 
   expect(summary.stoppedBy).toBeUndefined();
   const tasks = readJsonLines(dataset.path);
-  expect(tasks.length).toBeGreaterThan(0);
+  expect(tasks.length).toBeGreaterThanOrEqual(waiting.length / 2);
   for (const task of tasks) {
     expect(task.options).toHaveLength(9);
     expect(checkTask(task).filter(isError)).toEqual([]);
     expect(waiting.map((draft) => draft.passage)).toContain(originalPassage(task)!.passage);
   }
-});
-
-test("it made them from at least half of the passages", async (context) => {
-  needsUsualModel(context);
-  expect(readJsonLines(dataset.path).length).toBeGreaterThanOrEqual((await chosenPassages()).length / 2);
 });
 
 test("measure runs on the real model, and accounts for every rollout", async () => {

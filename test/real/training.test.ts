@@ -1,8 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { listTensors } from "../../src/core/models/built-in/convert/safetensors";
 import { BlindTally } from "../../src/core/task/blind-rules";
 import { toTask } from "../../src/core/task/draft";
 import { letterOf, type Task } from "../../src/core/task/row";
@@ -44,14 +46,10 @@ function writeRows(name: string, rows: object[]): string {
   return path;
 }
 
-/** One tensor of a safetensors file, from bfloat16 or float32. */
-function readTensor(path: string, name: string): number[] {
-  const file = readFileSync(path);
-  const start = 8 + Number(file.readBigUInt64LE());
-  const { dtype, data_offsets: offsets } = JSON.parse(file.toString("utf8", 8, start))[name];
-  const { buffer } = Uint8Array.from(file.subarray(start + offsets[0], start + offsets[1]));
-  if (dtype === "F32") return [...new Float32Array(buffer)];
-  return [...new Float32Array(Uint32Array.from(new Uint16Array(buffer), (half) => half << 16).buffer)];
+async function readTensor(path: string, name: string): Promise<number[]> {
+  const file = await open(path);
+  onTestFinished(() => file.close());
+  return [...(await (await listTensors(file)).find((tensor) => tensor.name === name)!.read())];
 }
 
 /** Runs a dry run's folder, and returns its log. */
@@ -77,8 +75,8 @@ test("a run on real Ray has mixed groups, changes the weights, and reports accur
   const report: RunReport = JSON.parse((await cli(["runs", dataset, "latest", "--json"])).out);
   expect(report.rewards.filter(({ mixed }) => mixed).length).toBeGreaterThan(0);
   const { path, tensor } = baseWeights();
-  const before = readTensor(path, tensor);
-  const after = readTensor(join(report.modelFolder!, "model.safetensors"), tensor);
+  const before = await readTensor(path, tensor);
+  const after = await readTensor(join(report.modelFolder!, "model.safetensors"), tensor);
   const changes = after.map((weight, index) => Math.abs(weight - before[index]));
   expect(changes.filter((change) => change > 0).length).toBeGreaterThan(before.length / 2);
   expect(changes.filter((change) => change > 1e-3)).toEqual([]);
