@@ -228,6 +228,7 @@ test("a review announces each draft, and a key that is held down decides only on
   await keyboard.down("Control");
   await keyboard.down("Enter");
   for (const key of ["Enter", "Control"]) await keyboard.up(key);
+  await eventually(() => at.rows().length).toBe(2);
   await audit("review-next");
   expect([at.rows().length, await focused()]).toEqual([2, "Accept"]);
 });

@@ -93,6 +93,8 @@ test("a passage that has lost its gap stays in its field, and Ctrl+Enter does no
   await field().fill("Rent is owed, for this reason: [MASK]");
   await press("Control+Enter");
   await eventually(() => at.rows().map(({ question }) => question)).toEqual([expect.stringContaining("this reason")]);
+  // Accepting clears the draft last. The lists hide it sooner, so the store itself is asked.
+  await eventually(() => store().drafts.has("a")).toBe(false);
 });
 
 test("in a review, rejecting an edit of an accepted task keeps the task", async () => {

@@ -95,7 +95,8 @@ test("ten decisions by keyboard while the batch runs, each showing the next draf
 
   console.log("Milliseconds from a key to the next draft:", waits.join(" "));
   expect(Math.max(...waits)).toBeLessThan(RESPONSIVE_MS);
-  expect(at.rows().map((row) => row.accepted!.by)).toEqual(Array(6).fill("person"));
+  // The next draft is shown before the decision is on disk.
+  await eventually(() => at.rows().map((row) => row.accepted!.by)).toEqual(Array(6).fill("person"));
   expect(at.rows()[2].options.join()).toContain("a phrase typed in review");
   for (const { source } of at.rows())
     expect(source).toMatchObject({
