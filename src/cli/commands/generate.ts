@@ -86,7 +86,8 @@ async function generate(paths: string[], flags: Flags, shell: Shell): Promise<nu
   const files = await documentsAt(paths);
   const settings = { ...flags, optionCount: flags.options, signal: shell.signal };
   const onWarning = (text: string): void => say(shell.stderr, `warning: ${text}`);
-  const plan = await planBatch(files, dataset, { ...settings, ...readingOptions(flags), onWarning });
+  const { reading: onPassage, wait: onWait } = new Progress(shell);
+  const plan = await planBatch(files, dataset, { ...settings, ...readingOptions(flags), onWarning, onPassage });
   for (const { cause } of plan.unreadable) say(shell.stderr, `error: ${cause}`);
   if (plan.unreadable.length === files.length && plan.passageCount === 0) return EXIT.failed;
 
@@ -115,7 +116,7 @@ async function generate(paths: string[], flags: Flags, shell: Shell): Promise<nu
         `[${describeProgress(progress)}] ${source.path}${placeOf(source)} ${outcome}${cause ? `: ${cause}` : ""}`,
       );
     },
-    onWait: new Progress(shell).wait,
+    onWait,
   });
 
   for (const line of describeBatch(plan, summary)) say(shell.stdout, line);

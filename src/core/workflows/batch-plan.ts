@@ -22,6 +22,7 @@ export interface PlanOptions extends AuthoringSettings, ExtractOptions {
   /** The plan is only to be counted, and cannot be run. */
   estimate?: boolean;
   onFile?: (path: string) => void;
+  onPassage?: (path: string, readSoFar: number) => void;
 }
 
 export interface BatchPlan {
@@ -92,7 +93,10 @@ export async function planBatch(files: readonly string[], dataset: Dataset, opti
 
   for (const path of files) {
     options.onFile?.(path);
-    for await (const found of passagesOf(path)) place(found);
+    for await (const found of passagesOf(path)) {
+      place(found);
+      options.onPassage?.(path, plan.passageCount);
+    }
   }
   return { ...plan, drafted: drafted.values };
 }

@@ -42,6 +42,20 @@ test("--estimate needs no server and writes nothing", async () => {
   expect(readdirSync(folder)).toEqual(["book.md"]);
 });
 
+test("a long read says how far it has come, and a short one says nothing", async () => {
+  const { book, dataset } = await workspace(10);
+  const args = ["generate", book, "--dataset", dataset, "--estimate"];
+  let now = Date.now();
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  expect((await cli(args)).err).toBe("");
+
+  clock.mockImplementation(() => (now += 4000));
+  const { out, err } = await cli(args);
+  expect(out).toMatch(/^10 of 10 passages to do/);
+  expect(err).toMatch(/^(Reading .*book\.md: \d+ passages? in all so far\.\n){2,9}$/);
+});
+
 test("the summary accounts for every passage when half the replies are bad", async () => {
   const { args } = await workspace(10, (request) => (caseIn(request) % 2 ? "Hmm." : author(request)));
   const { code, out, err } = await cli([...args, "--accept", "--skip-section", "chapter 0"]);
