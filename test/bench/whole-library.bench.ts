@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { EXIT } from "../../src/cli/shell";
 import { BUILT_CLI, costOfNode } from "./child-cost";
 import type { BenchOptions, Figure } from "./figure";
 import { writeLibrary } from "./library";
@@ -24,7 +25,9 @@ export default async function* ({ quick, scratch }: BenchOptions): AsyncGenerato
   const onRequest = () => void (requests++, (firstRequestAt ||= performance.now()));
   const server = await startSimulatedServer({ meanMs: 1, whenFull: "queues", onRequest });
   const target = ["--dataset", dataset, "--server", server.url];
-  const generate = () => costOfNode([BUILT_CLI, "generate", library, ...target, "--concurrency", "64", "--accept"]);
+  const command = [BUILT_CLI, "generate", library, ...target, "--concurrency", "64", "--accept"];
+  // A failed passage shows as a miss, and does not cost the other figures.
+  const generate = () => costOfNode(command, { exitCodes: [EXIT.done, EXIT.partly] });
   try {
     const started = performance.now();
     const first = await generate();
